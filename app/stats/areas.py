@@ -1,0 +1,97 @@
+"""Areas under the ROC and precision-recall curves."""
+
+import numpy as np
+
+from app.stats.estimate import Estimate, undefined
+from app.stats.measure import Measure
+from app.stats.steps import Steps
+
+_DEFINITIONS = (
+    Measure(
+        key="roc_auc",
+        name="ROC AUC",
+        short="ROC AUC",
+        formula="Trapezoids under the ROC curve, from (0, 0) to (1, 1)",
+        meaning="The chance that a random positive outranks a random negative, with a tie counting half.",
+        span="0 to 1; 0.5 is chance",
+    ),
+    Measure(
+        key="average_precision",
+        name="Average precision",
+        short="Average precision",
+        formula="Sum of each gain in recall × the highest precision at that recall or beyond",
+        meaning="The precision on offer across all levels of recall. Chance gives about the prevalence.",
+    ),
+    Measure(
+        key="average_precision_step",
+        name="Average precision (step)",
+        short="AP (step)",
+        formula="Sum of each gain in recall × the precision at that threshold",
+        meaning="Average precision without interpolation, as scikit-learn reports it. It is never the higher one.",
+    ),
+    Measure(
+        key="pr_auc",
+        name="PR AUC",
+        short="PR AUC",
+        formula="Trapezoids under the precision-recall curve, from recall 0 at the first row's precision",
+        meaning="The area under straight lines between the points. Heavy ties can make it too flattering.",
+    ),
+    Measure(
+        key="partial_auc",
+        name="Partial ROC AUC",
+        short="Partial AUC",
+        formula="The area under the ROC curve from FPR 0 to a chosen FPR",
+        meaning="The part of the ROC AUC that lies where false alarms are rare enough to bear.",
+        span="0 to the chosen FPR; higher is better",
+    ),
+    Measure(
+        key="partial_auc_standardized",
+        name="Partial ROC AUC, standardised",
+        short="Standardised",
+        formula="(1 + (partial − f² / 2) / (f − f² / 2)) / 2, for the chosen FPR f",
+        meaning="McClish's rescaling of the partial area, so that it reads like a whole ROC AUC.",
+        span="up to 1; 0.5 is chance",
+    ),
+)
+AREAS = {area.key: area for area in _DEFINITIONS}
+
+
+def roc_auc(steps: Steps) -> Estimate:
+    if steps.absent_class:
+        return undefined(steps.absent_class)
+    # Pairs are counted in halves. Dividing by their sum keeps 0 and 1 exact at any size.
+    above = steps.fp + steps.fp_before
+    lost, won = steps.gain @ above, steps.gain @ (2.0 * steps.negatives - above)
+    return Estimate(float(won / (won + lost)))
+
+
+def precision_areas(steps: Steps) -> dict[str, Estimate]:
+    """The three areas that we report, and `pr_auc_from_one`, the trapezoid under scikit-learn's curve."""
+    keys = ("average_precision", "average_precision_step", "pr_auc", "pr_auc_from_one")
+    if not steps.positives:
+        return dict.fromkeys(keys, undefined("no actual positives"))
+    precision = steps.tp / (steps.tp + steps.fp)
+    interpolated = steps.gain @ np.maximum.accumulate(precision[::-1])[::-1]
+    step = steps.gain @ precision
+    tp_before = steps.tp[:-1]
+    left_edges = steps.gain[1:] @ (tp_before / (tp_before + steps.fp_before[1:]))
+    # Where a negative ranks first, the curve starts at precision 0 under either convention.
+    starts = (0.0, 0.0) if steps.fp_before[0] else (precision[0], 1.0)
+    trapezoids = ((step + left_edges + steps.gain[0] * start) / 2 for start in starts)
+    sums = (interpolated, step, *trapezoids)
+    return {key: Estimate(float(total / steps.positives)) for key, total in zip(keys, sums, strict=True)}
+
+
+def partial_areas(steps: Steps, max_fpr: float) -> dict[str, Estimate]:
+    keys = ("partial_auc", "partial_auc_standardized")
+    if steps.absent_class:
+        return dict.fromkeys(keys, undefined(steps.absent_class))
+    # Each gain in recall rises across its tied negatives, then holds until the limit.
+    start, end = steps.fp_before / steps.negatives, steps.fp / steps.negatives
+    held = np.maximum(max_fpr - end, 0)
+    rising = np.clip(max_fpr, start, end) - start
+    ramps = np.divide(rising * rising, 2 * (end - start), out=np.zeros_like(rising), where=end > start)
+    area = float(steps.gain @ (held + ramps) / steps.positives)
+    chance = max_fpr**2 / 2
+    standardized = (1 + (area - chance) / (max_fpr - chance)) / 2
+    return dict(zip(keys, (Estimate(area), Estimate(standardized)), strict=True))

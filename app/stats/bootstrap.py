@@ -1,0 +1,130 @@
+"""How much a threshold picked on the data flatters itself, by a stratified, seeded bootstrap.
+
+Cases are resampled by rank within their class, so neither row order nor a count column changes the answer.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.stats.counts import Counts, Floats
+from app.stats.intervals import Confidence
+from app.stats.measure import Metric
+from app.stats.ranking import Ranking
+from app.stats.steps import Steps
+
+SEED = 4444
+MOST_RESAMPLES = 2000
+FEWEST_RESAMPLES = 20
+# Work is counted in drawn cases, never in seconds, so that every machine gives the same answer.
+WORK_BUDGET = 500_000_000
+WORK_PER_BATCH = 400_000
+WORK_PER_GROUP = 6
+WORK_PER_CANDIDATE = 2
+ALWAYS_BY_CASE = 50_000
+
+
+@dataclass(frozen=True)
+class Resampled:
+    """One entry for each resample that left out a case of both classes."""
+
+    thresholds: Floats
+    out_of_bag: Floats
+
+
+@dataclass(frozen=True)
+class Optimism:
+    resamples: int
+    out_of_bag: float | None = None
+    threshold_low: float | None = None
+    threshold_high: float | None = None
+    reason: str | None = None
+
+    @classmethod
+    def of(cls, resampled: Resampled, confidence: Confidence) -> "Optimism":
+        if not (used := len(resampled.thresholds)):
+            return cls(0, reason="resampling needs at least two cases in each class")
+        # Rounding keeps 2.5% of 2,000 at the 50th value, whatever the last bit of the tail.
+        outside = max(1, math.ceil(round(confidence.tail * used, 9)))
+        inside = math.ceil(round((1 - confidence.tail) * used, 9))
+        ordered = np.sort(resampled.thresholds)
+        return cls(used, float(resampled.out_of_bag.mean()), float(ordered[outside - 1]), float(ordered[inside - 1]))
+
+
+class _Stratum:
+    """One class, cut into groups at the candidate thresholds. The last group reaches none of them."""
+
+    def __init__(self, reaching: Floats, total: int) -> None:
+        self.total = total
+        self.ends = np.append(reaching, total).astype(np.int64)
+        self.sizes = np.diff(self.ends, prepend=0)
+        self.occupied = np.flatnonzero(self.sizes)
+        by_group = WORK_PER_GROUP * len(self.occupied)
+        self.by_case = total <= max(ALWAYS_BY_CASE, by_group)
+        self.work = total if self.by_case else by_group
+
+    def draw(self, rng: np.random.Generator, resamples: int) -> tuple[Floats, Floats]:
+        """Running totals, group by group, of the cases drawn and of the cases never drawn."""
+        if self.by_case:
+            picks = rng.integers(self.total, size=(resamples, self.total))
+            picks += np.arange(resamples)[:, None] * (self.total + 1) + 1
+            times = np.bincount(picks.ravel(), minlength=resamples * (self.total + 1)).reshape(resamples, -1)
+            unseen = np.cumsum(times == 0, axis=1, dtype=np.int32)[:, self.ends] - 1.0
+            return np.cumsum(times, axis=1)[:, self.ends].astype(np.float64), unseen
+        drawn, unseen = np.zeros((2, resamples, len(self.sizes)))
+        sizes = self.sizes[self.occupied]
+        times = rng.multinomial(self.total, sizes / self.total, size=resamples)
+        drawn[:, self.occupied] = times
+        # In a class this large, a group's expected number of unseen cases stands in for a draw of it.
+        unseen[:, self.occupied] = sizes * np.exp(times * np.log1p(-np.minimum(1 / sizes, 1 - 1e-16)))
+        return np.cumsum(drawn, axis=1), np.cumsum(unseen, axis=1)
+
+
+def _candidates(metrics: Mapping[str, Metric], ranking: Ranking, steps: Steps) -> np.ndarray:
+    """The steps that a resample could pick. The margin is at least five standard errors, so small data keep all."""
+    margin = 4 * math.sqrt(1 / steps.positives + 1 / steps.negatives)
+    columns = ranking.counts(steps.tp, steps.fp)
+    values = (metric.quotient(columns) for metric in metrics.values())
+    return np.flatnonzero(np.logical_or.reduce([value >= value.max() - margin for value in values]))
+
+
+def resample(
+    metrics: Mapping[str, Metric],
+    ranking: Ranking,
+    steps: Steps,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> dict[str, Resampled]:
+    """Pick each metric's best threshold in every resample, and score it on the cases left out."""
+    if min(steps.positives, steps.negatives) < 2:
+        return dict.fromkeys(metrics, Resampled(np.empty(0), np.empty(0)))
+    kept = _candidates(metrics, ranking, steps)
+    thresholds = ranking.orient(steps.scores[kept])
+    strata = _Stratum(steps.tp[kept], steps.positives), _Stratum(steps.fp[kept], steps.negatives)
+    work = sum(stratum.work for stratum in strata) + WORK_PER_CANDIDATE * len(kept)
+    total = min(MOST_RESAMPLES, max(FEWEST_RESAMPLES, WORK_BUDGET // work))
+    batch = max(1, WORK_PER_BATCH // work)
+
+    def run_batch(start: int) -> list[Floats]:
+        rng, size = np.random.default_rng([SEED, start]), min(batch, total - start)
+        (tp, unseen_tp), (fp, unseen_fp) = (stratum.draw(rng, size) for stratum in strata)
+        in_bag = ranking.counts(tp[:, :-1], fp[:, :-1])
+        usable = np.flatnonzero((unseen_tp[:, -1] > 0) & (unseen_fp[:, -1] > 0))
+        results = []
+        for metric in metrics.values():
+            # The first maximum is the strictest; above the first positive drawn there is no threshold.
+            picked = np.where(in_bag.tp > 0, metric.quotient(in_bag), -np.inf).argmax(axis=1)[usable]
+            hits, alarms = unseen_tp[usable, picked], unseen_fp[usable, picked]
+            left_out = Counts(hits, alarms, unseen_tp[usable, -1] - hits, unseen_fp[usable, -1] - alarms)
+            results.append(np.stack((thresholds[picked], metric.quotient(left_out))))
+        return results
+
+    batches = []
+    with ThreadPoolExecutor(2) as pool:
+        for results in pool.map(run_batch, range(0, total, batch)):
+            batches.append(results)
+            progress(min(len(batches) * batch, total), total)
+    by_metric = zip(metrics, zip(*batches, strict=True), strict=True)
+    return {key: Resampled(*np.concatenate(parts, axis=1)) for key, parts in by_metric}

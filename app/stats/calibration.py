@@ -1,0 +1,205 @@
+"""Whether scores that claim to be probabilities can be taken at their word."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, log_expit, logit, xlog1py, xlogy
+
+from app.stats import intervals
+from app.stats.counts import Floats
+from app.stats.estimate import Estimate, Interval, undefined
+from app.stats.intervals import Confidence
+from app.stats.measure import Measure
+from app.stats.ranking import Ranking, SortedScores
+
+_DEFINITIONS = (
+    Measure(
+        key="brier",
+        name="Brier score",
+        short="Brier",
+        formula="Mean of (probability − outcome)², with outcomes 1 and 0",
+        meaning="Lower is better. Always predicting the prevalence p scores p × (1 − p), so compare with that.",
+        scale="number",
+        span="0 to 1; lower is better",
+    ),
+    Measure(
+        key="log_loss",
+        name="Log loss",
+        short="Log loss",
+        formula="Mean of −ln(the probability given to what happened)",
+        meaning="Lower is better. It punishes confident mistakes far more than the Brier score does.",
+        scale="number",
+        span="0 or more; lower is better",
+    ),
+    Measure(
+        key="intercept",
+        name="Calibration intercept",
+        short="Intercept",
+        formula="a in logit P(positive) = a + logit(probability)",
+        meaning="0 is ideal. Below 0 the probabilities are too high on the whole; above 0, too low.",
+        scale="number",
+        span="any number; 0 is ideal",
+    ),
+    Measure(
+        key="slope",
+        name="Calibration slope",
+        short="Slope",
+        formula="b in logit P(positive) = a + b × logit(probability)",
+        meaning="1 is ideal. Below 1 the probabilities are too extreme; above 1, too timid.",
+        scale="number",
+        span="any number; 1 is ideal",
+    ),
+)
+CALIBRATION_MEASURES = {measure.key: measure for measure in _DEFINITIONS}
+
+DECISION_THRESHOLDS = np.arange(1, 100) / 100
+EXTRA_CUTS = (0.2, 0.4, 0.6, 0.8)
+SMALLEST_GROUP = 20
+MOST_ITERATIONS = 100
+
+
+@dataclass(frozen=True)
+class Group:
+    """One point of the reliability plot."""
+
+    mean_probability: float
+    cases: int
+    positives: int
+    observed: Estimate
+
+
+@dataclass(frozen=True)
+class NetBenefit:
+    thresholds: Floats
+    model: Floats
+    treat_all: Floats
+
+
+@dataclass(frozen=True)
+class Calibration:
+    measures: dict[str, Estimate]
+    groups: tuple[Group, ...]
+    net_benefit: NetBenefit
+    certain: int  # cases given exactly 0 or 1
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """One class: its distinct probabilities (or their logits), highest first, and the cases at each."""
+
+    values: Floats
+    cases: Floats
+
+    @classmethod
+    def of(cls, scores: SortedScores) -> "_Tally":
+        values, reaching = scores.distinct()
+        return cls(values, np.diff(reaching, prepend=0.0))
+
+    def at(self, value: float) -> int:
+        return int(self.cases[self.values == value].sum())
+
+    def finite_logits(self) -> "_Tally":
+        inside = (self.values > 0) & (self.values < 1)
+        return _Tally(logit(self.values[inside]), self.cases[inside])
+
+
+def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
+    """For a ranking in which higher is positive and every score lies from 0 to 1."""
+    positives, negatives = _Tally.of(ranking.positives), _Tally.of(ranking.negatives)
+    total = ranking.positives.total + ranking.negatives.total
+    squares = positives.cases @ (1 - positives.values) ** 2 + negatives.cases @ negatives.values**2
+    measures = {"brier": Estimate(float(squares / total))}
+    sure_and_right = positives.at(1) + negatives.at(0)
+    if sure_and_wrong := positives.at(0) + negatives.at(1):
+        reason = f"a probability of exactly 0 or 1 proved wrong ({sure_and_wrong:,} of {total:,} cases)"
+        measures |= dict.fromkeys(("log_loss", "intercept", "slope"), undefined(f"{reason}, so the loss is infinite"))
+    else:
+        likelihood = xlogy(positives.cases, positives.values).sum() + xlog1py(negatives.cases, -negatives.values).sum()
+        measures["log_loss"] = Estimate(abs(float(likelihood)) / total)
+        measures |= _line(positives.finite_logits(), negatives.finite_logits(), bool(sure_and_right), confidence)
+    groups = _groups(ranking, positives, negatives, confidence)
+    return Calibration(measures, groups, net_benefit(ranking), sure_and_right + sure_and_wrong)
+
+
+def net_benefit(ranking: Ranking) -> NetBenefit:
+    counts = ranking.columns_at(DECISION_THRESHOLDS)
+    harm = DECISION_THRESHOLDS / (1 - DECISION_THRESHOLDS)
+    model = (counts.tp - counts.fp * harm) / counts.total
+    return NetBenefit(DECISION_THRESHOLDS, model, (counts.positives - counts.negatives * harm) / counts.total)
+
+
+def _line(positives: _Tally, negatives: _Tally, has_certain: bool, confidence: Confidence) -> dict[str, Estimate]:
+    """Intercept and slope. Correct certainties add nothing to the likelihood of a rising line, so they are omitted."""
+    if not (len(positives.values) and len(negatives.values)):
+        reason = "the fit needs a positive and a negative with probabilities strictly between 0 and 1"
+        return dict.fromkeys(("intercept", "slope"), undefined(reason))
+    intercept = _fit(positives, negatives, 1, confidence)
+    if positives.values[-1] >= negatives.values[0] or negatives.values[-1] >= positives.values[0]:
+        slope = undefined("the two classes' probabilities do not overlap, so no finite slope fits best")
+    else:
+        slope = _fit(positives, negatives, 2, confidence)
+    if has_certain and slope.value is not None and slope.value <= 0:
+        slope = undefined("the line falls, which the probabilities of exactly 0 or 1 rule out")
+    return {"intercept": intercept, "slope": slope}
+
+
+def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence) -> Estimate:
+    """Logistic regression on the logit by damped Newton steps: the last of the first `free` of (intercept, slope)."""
+
+    def evaluate(line: Floats) -> tuple[float, Floats, Floats]:
+        likelihood, gradient, information = 0.0, np.zeros(2), np.zeros(3)
+        for sign, tally in ((1, positives), (-1, negatives)):
+            x, margin = tally.values, sign * (line[0] + line[1] * tally.values)
+            error = expit(-margin)
+            residual = tally.cases * error
+            curvature = residual * (1 - error)
+            likelihood += tally.cases @ log_expit(margin)
+            gradient += sign * np.array([residual.sum(), residual @ x])
+            information += [curvature.sum(), curvature @ x, (curvature * x) @ x]
+        return likelihood, gradient[:free], information[[[0, 1], [1, 2]]][:free, :free]
+
+    # A flat line is a start from which Newton's method is safe, however extreme the logits.
+    line = np.array([0.0, 1.0] if free == 1 else [math.log(positives.cases.sum() / negatives.cases.sum()), 0.0])
+    likelihood, gradient, information = evaluate(line)
+    step = None
+    for _ in range(MOST_ITERATIONS):
+        if step is None:
+            if not np.linalg.det(information) > 1e-300:
+                break
+            covariance = np.linalg.inv(information)
+            step = np.pad(covariance @ gradient, (0, 2 - free))
+            if np.abs(step).max() <= 1e-7 * (1 + np.abs(line).max()):
+                value = float((line + step)[free - 1])
+                half = confidence.z * math.sqrt(covariance[-1, -1])
+                return Estimate(value, interval=Interval("Wald", value - half, value + half))
+            step /= max(1.0, np.abs(step).max() / (10 + np.abs(line).max()))
+        trial = evaluate(line + step)
+        if trial[0] >= likelihood - 1e-12 * abs(likelihood):
+            line, step, (likelihood, gradient, information) = line + step, None, trial
+        else:
+            step /= 2
+    return undefined("the fit did not converge")
+
+
+def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: Confidence) -> tuple[Group, ...]:
+    """Tenths of the cases, cut again at fixed probabilities so that a rare high-risk end still shows."""
+    everyone = SortedScores.of(np.append(positives.values, negatives.values), np.append(positives.cases, negatives.cases))
+    deciles = everyone.at_ranks(np.arange(1, 10) * everyone.total // 10)
+    cuts = np.unique(np.append(deciles, EXTRA_CUTS))
+    smallest = max(1, min(SMALLEST_GROUP, everyone.total // 4))
+    edges, remaining = [0.0], everyone.total
+    for cut, above in zip(cuts, everyone.reaching(cuts), strict=True):
+        if remaining - above >= smallest and above >= smallest:
+            edges.append(cut)
+            remaining = above
+    counts = ranking.columns_at(np.array(edges))
+    cases, hits = (-np.diff(column, append=0).astype(np.int64) for column in (counts.flagged, counts.tp))
+    sums = sum(
+        np.bincount(np.searchsorted(edges, tally.values, "right") - 1, tally.values * tally.cases, len(edges))
+        for tally in (positives, negatives)
+    )
+    return tuple(
+        Group(mean, n, k, Estimate(k / n, interval=intervals.proportion(k, n, confidence)))
+        for mean, n, k in zip((sums / cases).tolist(), cases.tolist(), hits.tolist(), strict=True)
+    )

@@ -1,0 +1,30 @@
+"""A value with its interval, or the reason why there is none."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+Number = float | Fraction
+
+
+@dataclass(frozen=True)
+class Interval:
+    method: str
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: Number | None
+    reason: str | None = None
+    interval: Interval | None = None
+
+
+def undefined(reason: str) -> Estimate:
+    return Estimate(None, reason)
+
+
+def as_typed(number: float) -> Fraction:
+    """The decimal that a float was typed as: exactly 9/10 for 0.9."""
+    return Fraction(repr(float(number)))

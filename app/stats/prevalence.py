@@ -1,0 +1,87 @@
+"""What a test's recall and false positive rate imply where positives are more or less common."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from app.stats import intervals
+from app.stats.counts import Counts, Floats
+from app.stats.estimate import Estimate, Interval, as_typed, undefined
+from app.stats.intervals import Confidence
+from app.stats.metrics import METRICS
+
+METHOD = "Mercaldo's logit method"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The share of a population that one positive, and one negative, of the data stands for."""
+
+    positive: Fraction
+    negative: Fraction
+
+    @classmethod
+    def of(cls, positives: int, negatives: int, prevalence: float | None) -> "Weights | None":
+        if prevalence is None:
+            return cls(Fraction(1, positives + negatives), Fraction(1, positives + negatives))
+        if not (positives and negatives):
+            return None
+        return cls(as_typed(prevalence) / positives, (1 - as_typed(prevalence)) / negatives)
+
+    def shares(self, counts: Counts[int]) -> Counts[Any]:
+        """The four counts as exact shares of that population."""
+        shares: list[Any] = [count * weight for count, weight in zip(counts, self._by_cell, strict=True)]
+        return Counts(*shares)
+
+    @property
+    def _by_cell(self) -> tuple[Fraction, ...]:
+        return self.positive, self.negative, self.positive, self.negative
+
+
+NEEDS_BOTH_CLASSES = "another prevalence needs both actual positives and actual negatives"
+
+
+def predictive_values(counts: Counts[int], prevalence: float, confidence: Confidence) -> dict[str, Estimate]:
+    weights = Weights.of(counts.positives, counts.negatives, prevalence)
+    if weights is None:
+        return dict.fromkeys(("precision", "npv"), undefined(NEEDS_BOTH_CLASSES))
+    odds = prevalence / (1 - prevalence)
+
+    def estimate(key: str, likelihood_ratio: Interval) -> Estimate:
+        point = METRICS[key].estimate(weights.shares(counts))
+        if point.value is None:
+            return point
+        if likelihood_ratio.low is None or likelihood_ratio.high is None:
+            return Estimate(point.value, interval=Interval(METHOD, reason=likelihood_ratio.reason))
+        # On the logit scale Bayes' rule only shifts the log likelihood ratio, so its limits carry over.
+        ends = (odds * likelihood_ratio.low, odds * likelihood_ratio.high)
+        limits = sorted((end if key == "precision" else 1) / (1 + end) for end in ends)
+        return Estimate(point.value, interval=intervals.bounded(METHOD, *limits))
+
+    return {
+        "precision": estimate("precision", intervals.lr_positive(counts, confidence)),
+        "npv": estimate("npv", intervals.lr_negative(counts, confidence)),
+    }
+
+
+def across_prevalences(counts: Counts[int], prevalences: Floats) -> Counts[Floats]:
+    """The four shares at each prevalence, for a test with both classes."""
+    positive, negative = prevalences / counts.positives, (1 - prevalences) / counts.negatives
+    return Counts(counts.tp * positive, counts.fp * negative, counts.fn * positive, counts.tn * negative)
+
+
+def natural_frequencies(counts: Counts[int], prevalence: float) -> Counts[int] | None:
+    """Expected whole cases out of 1,000, or out of the power of ten that holds at least five of each class."""
+    if not (counts.positives and counts.negatives):
+        return None
+    size = 10 ** int(np.clip(np.ceil(np.log10(5 / min(prevalence, 1 - prevalence)) - 1e-9), 3, 15))
+
+    def nearest(amount: Fraction) -> int:
+        return int(amount + Fraction(1, 2))
+
+    positives = nearest(size * as_typed(prevalence))
+    tp = nearest(Fraction(positives * counts.tp, counts.positives))
+    fp = nearest(Fraction((size - positives) * counts.fp, counts.negatives))
+    return Counts(tp, fp, positives - tp, size - positives - fp)

@@ -1,0 +1,94 @@
+"""Each class's scores, sorted once. After that, any threshold is two binary searches."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from app.stats.counts import Counts, Floats, counts_at
+
+
+@dataclass(frozen=True)
+class SortedScores:
+    """One class's scores, ascending. With a count column, `running[i]` is the number of cases before value i."""
+
+    values: Floats
+    running: Floats | None = None
+
+    @classmethod
+    def of(cls, scores: Floats, counts: Floats | None = None, sign: int = 1) -> "SortedScores":
+        values = scores * sign
+        if counts is None:
+            values.sort()
+            return cls(values)
+        order = np.argsort(values)
+        return cls(values[order], np.concatenate(([0.0], np.cumsum(counts[order]))))
+
+    @property
+    def total(self) -> int:
+        return len(self.values) if self.running is None else int(self.running[-1])
+
+    def _from(self, positions: np.ndarray) -> Floats:
+        return float(self.total) - (positions if self.running is None else self.running[positions])
+
+    def reaching(self, limits: Floats, side: Literal["left", "right"] = "left") -> Floats:
+        """How many cases score at least each limit; with side="right", more than it."""
+        return self._from(np.searchsorted(self.values, limits, side))
+
+    def distinct(self) -> tuple[Floats, Floats]:
+        """The distinct scores, highest first, and how many cases reach each."""
+        starts = run_starts(self.values)[::-1]
+        return self.values[starts], self._from(starts)
+
+    def at_ranks(self, ranks: np.ndarray) -> Floats:
+        """The scores of the cases at these places, counted from 0 at the lowest."""
+        positions = ranks if self.running is None else np.searchsorted(self.running, ranks, "right") - 1
+        return self.values[positions.astype(np.intp)]
+
+
+def run_starts(ordered: Floats) -> np.ndarray:
+    """Where each run of equal values begins."""
+    is_start = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_start[1:])
+    return np.flatnonzero(is_start)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Both classes. Where lower scores mean positive, `sign` is −1 and the values are stored negated."""
+
+    positives: SortedScores
+    negatives: SortedScores
+    sign: int = 1
+
+    def orient(self, scores: Floats) -> Floats:
+        """Convert between the user's scores and the stored ones. Adding zero turns −0.0 into 0."""
+        return scores * self.sign + 0.0
+
+    def counts(self, tp: Floats, fp: Floats) -> Counts[Floats]:
+        return Counts(tp, fp, self.positives.total - tp, self.negatives.total - fp)
+
+    def columns_at(self, thresholds: Floats) -> Counts[Floats]:
+        limits = self.orient(thresholds)
+        return self.counts(self.positives.reaching(limits), self.negatives.reaching(limits))
+
+    def at(self, threshold: float) -> Counts[int]:
+        return counts_at(self.columns_at(np.array([threshold])), 0)
+
+    def thresholds(self) -> Floats:
+        """Every distinct score, strictest first."""
+        merged = np.concatenate((self.positives.values, self.negatives.values))
+        merged.sort()
+        return self.orient(merged[run_starts(merged)[::-1]])
+
+    def extremes(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
+        ends = np.concatenate([group.values[[0, -1]] for group in (self.positives, self.negatives) if group.total])
+        return float(self.orient(ends).min()), float(self.orient(ends).max())
+
+    def next_looser(self, threshold: float) -> float | None:
+        """The nearest score that this threshold does not flag."""
+        limit = threshold * self.sign
+        below = [group.values[: np.searchsorted(group.values, limit)] for group in (self.positives, self.negatives)]
+        nearest = [float(values[-1]) for values in below if len(values)]
+        return max(nearest) * self.sign + 0.0 if nearest else None
