@@ -1,0 +1,62 @@
+"""Why data could not be read, and the answers that would let reading go on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+LONGEST_QUOTE = 80
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way forward: the options that it sets. A switch is set by an empty tuple."""
+
+    text: str
+    options: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class BadLine:
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    names: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Refusal(Exception):
+    """A message for the user. With answers it is a question, and the likeliest answer comes first."""
+
+    def __init__(
+        self, message: str, field: str = "data", answers: Sequence[Answer] = (), lines: Sequence[BadLine] = ()
+    ) -> None:
+        super().__init__(message)
+        self.message, self.field, self.answers, self.lines = message, field, tuple(answers), tuple(lines)
+        self.preview: Preview | None = None
+
+
+class TooLarge(Refusal):
+    def __init__(self, what: str, limit: str, setting: str, advice: str = "") -> None:
+        advice = f" {advice}" if advice else ""
+        super().__init__(f"{what} the limit of {limit} (set by FOURFOLD_{setting.upper()}).{advice}")
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
+
+
+def quoted(texts: Sequence[str], most: int = 8) -> str:
+    """Texts as a phrase: “a”, “b” and “c”."""
+    parts = [f"“{clipped(text)}”" for text in texts[:most]]
+    if len(texts) > most:
+        parts.append(f"{len(texts) - most:,} more")
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
