@@ -202,7 +202,9 @@ def _score_among(pool: list[Column], columns: list[Column], layout: Layout) -> C
     if not numeric:
         others = [column for column in columns if column.is_numeric] or columns
         raise _ask("No column looks like a score, which must be a number. Which is it?", "score_column", others)
-    likeliest = sorted(numeric, key=lambda c: (c not in graded, c not in plausible, c.name.endswith("0") * bool(graded)))
+    likeliest = sorted(
+        numeric, key=lambda c: (c not in graded, c not in plausible, c.name.endswith("0") * bool(graded))
+    )
     answers = _answers("score_column", likeliest)
     if 1 < len(plausible) <= MOST_SCORES and layout.header_line:
         references = tuple(column.reference for column in likeliest if column in plausible)

@@ -63,7 +63,6 @@ class Dataset:
 
 
 def read_dataset(data: bytes, options: ReadOptions, limits: Limits) -> Dataset:
-    decode.check_size(len(data), limits)
     sheet = workbook.read_sheet(data, options.sheet, limits) if workbook.is_zip(data) else None
     preview = None
     try:

@@ -1,6 +1,8 @@
 """A file's bytes to UTF-8 text with one kind of line, or a refusal that names the format found."""
 
+import io
 import re
+from typing import IO
 
 import numpy as np
 
@@ -34,6 +36,17 @@ def check_size(size: int, limits: Limits) -> None:
     if size > limits.upload_bytes:
         advice = "Keep only the label and score columns, or group equal rows with a count column."
         raise TooLarge("The data are larger than", f"{limits.max_upload_mb:g} MB", "max_upload_mb", advice)
+
+
+def read_within(file: IO[bytes], limits: Limits) -> bytes:
+    """A file's bytes. One that is too large is refused unread; a pipe is read only as far as the limit."""
+    if file.seekable():
+        start = file.tell()
+        check_size(file.seek(0, io.SEEK_END) - start, limits)
+        file.seek(start)
+    data = file.read(limits.upload_bytes + 1)
+    check_size(len(data), limits)
+    return data
 
 
 def to_text(data: bytes, limits: Limits) -> bytes:

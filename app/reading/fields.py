@@ -51,9 +51,7 @@ class Fields:
         return self.text.count(b"\n") + (not self.text.endswith(b"\n"))
 
 
-def read_fields(
-    text: bytes, layout: Layout, wanted: Sequence[pl.Expr], limits: Limits
-) -> tuple[Fields, pl.DataFrame]:
+def read_fields(text: bytes, layout: Layout, wanted: Sequence[pl.Expr], limits: Limits) -> tuple[Fields, pl.DataFrame]:
     """Evaluate expressions on every line below the header. Row i of the result is line `first_line` + i + 1."""
     fields = Fields(_single_spaced(text) if layout.separator == " " else text, layout)
 
@@ -113,5 +111,7 @@ def _requoted(fields: Fields) -> Fields:
     except csv.Error as error:
         bad = BadLine(start + 1, clipped(lines[start].strip()), "a quotation mark opens here and is not closed")
         raise Refusal("A quotation mark is not closed. Close it or remove it.", lines=[bad]) from error
-    message = f"Quoted text runs over several lines, first on line {spanning[:1] and spanning[0]}. It is read as one row."
+    message = (
+        f"Quoted text runs over several lines, first on line {spanning[:1] and spanning[0]}. It is read as one row."
+    )
     return replace(fields, text=out.getvalue().encode(), notices=(Notice("multiline", message),) if spanning else ())

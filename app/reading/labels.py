@@ -9,9 +9,24 @@ from typing import Literal
 from app.reading.numbers import is_missing, is_number, parse_texts
 from app.reading.options import ReadOptions
 from app.reading.problems import Answer, Notice, Refusal, quoted
+from app.stats.estimate import exact_text
 
 Side = Literal["positive", "negative", "left out"]
-_USUALLY_POSITIVE = {"1", "+", "true", "t", "yes", "y", "positive", "pos", "case", "sick", "disease", "diseased", "poor"}
+_USUALLY_POSITIVE = {
+    "1",
+    "+",
+    "true",
+    "t",
+    "yes",
+    "y",
+    "positive",
+    "pos",
+    "case",
+    "sick",
+    "disease",
+    "diseased",
+    "poor",
+}
 _USUALLY_POSITIVE |= {"malignant", "m", "abnormal", "dead", "died", "event", "present", "fraud", "spam", "bad", "ja"}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
@@ -27,7 +42,7 @@ def canonical(texts: Sequence[str]) -> list[str | None]:
     """One spelling for each label: trimmed, in NFC, a number by its value, and None if missing."""
     trimmed = [unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() for text in texts]
     return [
-        None if is_missing(text) else text if value is None else repr(value + 0.0).removesuffix(".0")
+        None if is_missing(text) else text if value is None else exact_text(value)
         for text, value in zip(trimmed, parse_texts(trimmed), strict=True)
     ]
 
@@ -102,7 +117,9 @@ def _ask_about_twins(positive: list[str], negative: list[str]) -> None:
             Answer(f"Count {quoted(twins)} as positive too", {"positive": (*positive, *twins)}),
             Answer(f"Match exactly: {quoted(twins)} is negative", {"exact_labels": ()}),
         )
-        raise Refusal(f"The data hold {quoted(positive)} and also {quoted(twins)}. Is that the same?", "positive", answers)
+        raise Refusal(
+            f"The data hold {quoted(positive)} and also {quoted(twins)}. Is that the same?", "positive", answers
+        )
 
 
 def _ask_about_strays(positive: list[str], negative: list[str], cases: Mapping[str, int], options: ReadOptions) -> None:
@@ -113,4 +130,6 @@ def _ask_about_strays(positive: list[str], negative: list[str], cases: Mapping[s
             Answer(f"Leave out {quoted(strays)}", {"ignore_label": (*options.ignore_label, *strays)}),
             Answer(f"Match exactly: {quoted(strays)} is negative", {"exact_labels": ()}),
         )
-        raise Refusal(f"The labels are numbers, apart from {quoted(strays)}. What does it mean?", "ignore_label", answers)
+        raise Refusal(
+            f"The labels are numbers, apart from {quoted(strays)}. What does it mean?", "ignore_label", answers
+        )

@@ -51,7 +51,9 @@ def omission(reason: str, rows: pl.DataFrame, layout: Layout) -> Omission:
     return Omission(reason, rows.height, cases, tuple(rows["row"].head(LINES_LISTED) + layout.first_line + 1))
 
 
-def sort_out(odd: pl.DataFrame, sorting: Sorting, layout: Layout, skip_bad: bool) -> tuple[pl.DataFrame, list[Omission]]:
+def sort_out(
+    odd: pl.DataFrame, sorting: Sorting, layout: Layout, skip_bad: bool
+) -> tuple[pl.DataFrame, list[Omission]]:
     """The rows that are cases after all, and those left out."""
     line = pl.col("text").str.strip_chars().str.strip_prefix("\ufeff")
     cells = {key: field(column.field).str.strip_chars() for key, (column, _) in sorting.numeric.items()}

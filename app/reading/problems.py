@@ -1,15 +1,10 @@
 """Why data could not be read, and the answers that would let reading go on."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 LONGEST_QUOTE = 80
-
-
-@dataclass(frozen=True)
-class Notice:
-    code: str
-    message: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +13,13 @@ class Answer:
 
     text: str
     options: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+    remedy: Answer | None = None
 
 
 @dataclass(frozen=True)
@@ -59,4 +61,13 @@ def quoted(texts: Sequence[str], most: int = 8) -> str:
     parts = [f"“{clipped(text)}”" for text in texts[:most]]
     if len(texts) > most:
         parts.append(f"{len(texts) - most:,} more")
+    return listed(parts)
+
+
+def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
+def printable(text: str) -> str:
+    """Without the characters that would drive a terminal or break an XML document."""
+    return re.sub("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

@@ -59,7 +59,9 @@ def read_values(text: bytes, layout: Layout, roles: Roles, options: ReadOptions,
     if is_odd.any():
         odd = fields.lines(is_odd.arg_true()).with_columns(coded[LABEL].filter(is_odd))
         sorting = Sorting(
-            numeric={key: (c, _final_mark(c, marks[key], samples[key], odd, fields, options)) for key, c in numeric.items()},
+            numeric={
+                key: (c, _final_mark(c, marks[key], samples[key], odd, fields, options)) for key, c in numeric.items()
+            },
             surplus=surplus,
             unlabelled=unlabelled,
             ignored=ignored_codes,

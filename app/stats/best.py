@@ -35,9 +35,7 @@ def whole_numbers(columns: Counts[Floats], rows: np.ndarray) -> Counts[Any]:
     return Counts(*(column[rows].astype(np.int64).astype(object) for column in columns))
 
 
-def exact_maxima(
-    columns: Counts[Floats], rough: Floats, ratio: Callable[[Counts[Any]], tuple[Any, Any]]
-) -> np.ndarray:
+def exact_maxima(columns: Counts[Floats], rough: Floats, ratio: Callable[[Counts[Any]], tuple[Any, Any]]) -> np.ndarray:
     """The rows where `ratio` is highest, given its `rough` floating-point values, which lie within ±1."""
     near = np.flatnonzero(rough >= rough.max() - NEAR)
     top, bottom = ratio(whole_numbers(columns, near))

@@ -184,7 +184,9 @@ def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence
 
 def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: Confidence) -> tuple[Group, ...]:
     """Tenths of the cases, cut again at fixed probabilities so that a rare high-risk end still shows."""
-    everyone = SortedScores.of(np.append(positives.values, negatives.values), np.append(positives.cases, negatives.cases))
+    everyone = SortedScores.of(
+        np.append(positives.values, negatives.values), np.append(positives.cases, negatives.cases)
+    )
     deciles = everyone.at_ranks(np.arange(1, 10) * everyone.total // 10)
     cuts = np.unique(np.append(deciles, EXTRA_CUTS))
     smallest = max(1, min(SMALLEST_GROUP, everyone.total // 4))

@@ -28,3 +28,8 @@ def undefined(reason: str) -> Estimate:
 def as_typed(number: float) -> Fraction:
     """The decimal that a float was typed as: exactly 9/10 for 0.9."""
     return Fraction(repr(float(number)))
+
+
+def exact_text(number: float) -> str:
+    """The shortest text that reads back as this very float."""
+    return repr(float(number) + 0.0).removesuffix(".0")

@@ -43,6 +43,26 @@ class Weights:
 NEEDS_BOTH_CLASSES = "another prevalence needs both actual positives and actual negatives"
 
 
+@dataclass(frozen=True)
+class Outlook:
+    """What four counts imply at the stated prevalence (or their own), and in the stated volume of cases."""
+
+    rates: dict[str, Estimate]
+    expected: dict[str, Estimate]
+
+    @classmethod
+    def of(cls, counts: Counts[int], prevalence: float | None, volume: float | None) -> "Outlook":
+        rates = {key: METRICS[key].estimate(counts) for key in ("recall", "specificity")}
+        expected = ("alerts", "false_alarms", "misses") if volume else ()
+        if not (counts.total and (weights := Weights.of(counts.positives, counts.negatives, prevalence))):
+            unknown = undefined(NEEDS_BOTH_CLASSES if counts.total else "no cases")
+            return cls(rates | {"precision": unknown, "flagged": unknown}, dict.fromkeys(expected, unknown))
+        shares = weights.shares(counts)
+        rates |= {"precision": METRICS["precision"].estimate(shares), "flagged": Estimate(shares.flagged)}
+        amounts = (Estimate(share * as_typed(volume or 0)) for share in (shares.flagged, shares.fp, shares.fn))
+        return cls(rates, dict(zip(expected, amounts, strict=False)))
+
+
 def predictive_values(counts: Counts[int], prevalence: float, confidence: Confidence) -> dict[str, Estimate]:
     weights = Weights.of(counts.positives, counts.negatives, prevalence)
     if weights is None:

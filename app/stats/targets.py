@@ -81,7 +81,9 @@ class Rules:
         if target == 1:
             return Choice(reason="no number of positives can assure a recall of 100%")
         needed = positives_needed(target, confidence)
-        return Choice(reason=f"it takes at least {needed:,} positives to assure this, and there are {positives.total:,}")
+        return Choice(
+            reason=f"it takes at least {needed:,} positives to assure this, and there are {positives.total:,}"
+        )
 
     def _at_most(self, per_tp: Fraction, per_fp: Fraction, limit: Fraction) -> np.ndarray:
         """Exactly where per_tp × TP + per_fp × FP <= limit."""

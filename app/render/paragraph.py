@@ -1,0 +1,109 @@
+"""Methods and results in prose, to copy into a paper."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from app import __version__
+from app.reading.problems import listed, quoted
+from app.render.style import Kind, Style, counted, stated_percent
+from app.render.tables import choices
+from app.report import DataReport, Report
+from app.stats.estimate import Estimate, exact_text
+from app.stats.metrics import METRICS
+
+_REPORTED = {
+    "recall": "sensitivity",
+    "specificity": "specificity",
+    "precision": "positive predictive value",
+    "npv": "negative predictive value",
+    "lr_positive": "positive likelihood ratio",
+    "lr_negative": "negative likelihood ratio",
+}
+
+
+class _Writer:
+    """Writes estimates, and remembers which method gave each interval."""
+
+    def __init__(self, report: Report) -> None:
+        self.style = Style.of(report)
+        self.methods: dict[str, dict[str, None]] = defaultdict(dict)
+
+    def say(self, name: str, estimate: Estimate, kind: Kind = "rate") -> str:
+        if estimate.value is None:
+            return f"{name} was undefined ({(estimate.reason or '').partition(';')[0]})"
+        text, interval = f"{name} was {self.style.show(estimate.value, kind)}", estimate.interval
+        if interval is None or interval.low is None:
+            return text
+        self.methods[interval.method][name.removeprefix("the ")] = None
+        return f"{text} ({self.style.level} CI {self.style.span(interval, kind)})"
+
+    def methods_used(self) -> str:
+        uses = "; ".join(f"{method} for {listed(list(names))}" for method, names in self.methods.items())
+        return f"confidence intervals (CI) used these methods: {uses}" if uses else ""
+
+
+def paragraph(report: Report) -> str:
+    writer, counts, data = _Writer(report), report.counts, report.data
+    kinds = ("true positive", "false positive", "false negative", "true negative")
+    parts = [
+        f"we analysed {counted(counts.total, 'case')}, {counts.positives:,} positive and {counts.negatives:,} negative"
+        " by the reference standard",
+        *(_design(report, data) if data else ()),
+        f"the test gave {listed([counted(count, kind) for count, kind in zip(counts, kinds, strict=True)])}",
+        listed([writer.say(name, report.metrics[key], METRICS[key].scale) for key, name in _REPORTED.items()]),
+    ]
+    if found := report.at_prevalence:
+        values = [writer.say(f"the adjusted {_REPORTED[key]}", one) for key, one in found.estimates.items()]
+        parts.append(f"at a prevalence of {stated_percent(found.prevalence)}, by Bayes' rule, {listed(values)}")
+    if data:
+        parts += [*_areas(report, data, writer), *_further(report, data, writer)]
+    parts += [writer.methods_used(), f"the calculations were made with Fourfold {__version__}"]
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+
+
+def _design(report: Report, data: DataReport) -> Iterator[str]:
+    summary, threshold = data.summary, report.options.threshold
+    if positive := summary.named("positive"):
+        yield f"the reference standard was {quoted([summary.roles.label.title])}, with {quoted(positive)} as positive"
+    reasons = "; ".join(f"{one.reason}: {one.rows:,}" for one in summary.omissions)
+    left_out = sum(one.rows for one in summary.omissions)
+    yield f"we left out {counted(left_out, 'row')} ({reasons})" if left_out else "no rows were left out"
+    yield f"a case was test-positive when {quoted([data.score.name])} {data.score.operator} {exact_text(threshold)}"
+    goals = choices.goals(report.options)
+    met = [goals[key] for key, one in choices.shown(report, data).items() if threshold in one.shown.ties]
+    if met:
+        why = "; ".join(goal[0].lower() + goal[1:] for goal in met).replace("best J", "best Youden's J")
+        yield f"this threshold was suggested by these same data ({why}), so the estimates at it may be optimistic"
+
+
+def _areas(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]:
+    for score in data.scores:
+        said = [writer.say("the ROC AUC", score.areas["roc_auc"])]
+        said.append(writer.say("the interpolated average precision", score.areas["average_precision"]))
+        if (max_fpr := report.options.max_fpr) is not None:
+            name = f"the McClish-standardised partial AUC up to a false positive rate of {exact_text(max_fpr)}"
+            said.append(writer.say(name, score.areas["partial_auc_standardized"]))
+        yield f"for {quoted([score.name])} ({score.direction} values positive), {listed(said)}"
+
+
+def _further(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]:
+    style = writer.style
+    for pair in data.comparisons:
+        said = writer.say(
+            "the difference in ROC AUC", Estimate(pair.test.difference, pair.test.reason, pair.interval), "number"
+        )
+        p = style.show(pair.test.p_holm, "p")
+        test = f"DeLong's paired test, {'Holm-adjusted ' * (len(data.comparisons) > 1)}p {'= ' * (p[0] != '<')}{p}"
+        yield f"for {quoted([pair.first])} minus {quoted([pair.second])}, {said}" + f"; {test}" * (
+            pair.test.p is not None
+        )
+    for key, name in (("f1", "F1"), ("youden", "Youden's J")):
+        suggestion = data.suggestions[key]
+        if (found := suggestion.optimism) and found.resamples:
+            yield (
+                f"the best {name} was {style.show(suggestion.choice.value, 'number')}, and averaged"
+                f" {style.show(found.out_of_bag, 'number')} out of bag in {found.resamples:,} stratified bootstrap resamples"
+            )
+    if data.calibration:
+        names = {"brier": "the Brier score", "intercept": "the calibration intercept", "slope": "the calibration slope"}
+        yield listed([writer.say(name, data.calibration.measures[key], "number") for key, name in names.items()])

@@ -1,0 +1,60 @@
+"""What went in: the settings, and the summary of the data that were read."""
+
+from dataclasses import fields
+
+from app.forms import AnalysisForm, CountsForm
+from app.reading.dataset import InputSummary
+from app.reading.leftovers import Omission
+from app.render.document import Cell, Column, Row, Table
+from app.report import Report
+
+_VALUE = Column("value", "Value", is_text=True)
+
+
+def settings(report: Report) -> Table:
+    form, rows = AnalysisForm() if report.data else CountsForm(), []
+    names = {field.name for field in fields(report.options)} - {"decimals"}
+    for field in sorted(form.option_fields(), key=lambda field: field.name not in ("threshold", "direction")):
+        if field.name not in names or (value := getattr(report.options, field.name)) is None or value is False:
+            continue
+        if isinstance(value, float):
+            cell = Cell(value, "exact")
+        else:
+            choices = getattr(field, "choices", {True: "Yes"})
+            cell = Cell("; ".join(choices[one] for one in (value if field.repeats else [value])))
+        rows.append(Row(field.name, field.label.text, [cell]))
+    return Table("settings", "Settings", "Setting", [_VALUE], rows)
+
+
+def summary(summary: InputSummary) -> Table:
+    roles = summary.roles
+    items = [
+        ("rows", "Cases used", Cell(summary.rows, "count")),
+        ("left_out", "Cases left out", Cell(summary.left_out, "count")),
+        ("sheet", "Sheet", Cell(summary.sheet)),
+        ("header_line", "Header", Cell(f"line {summary.header_line:,}" if summary.header_line else "none")),
+        ("label_column", "Label column", Cell(roles.label.title)),
+        *(("score_column", "Score column", Cell(column.title)) for column in roles.scores),
+        ("count_column", "Count column", Cell(roles.count.title if roles.count else None)),
+    ]
+    rows = [Row(key, title, [cell]) for key, title, cell in items if cell.value is not None]
+    return Table("input", "Input summary", "Item", [_VALUE], rows)
+
+
+def labels(summary: InputSummary) -> Table:
+    rows = [Row(one.side, one.label, [Cell(one.cases, "count"), Cell(one.side)]) for one in summary.labels]
+    return Table("labels", "Labels", "Label", [Column("cases", "Cases"), Column("side", "Counted as", True)], rows)
+
+
+def omissions(summary: InputSummary) -> Table | None:
+    rows = [
+        Row("left_out", one.reason.capitalize(), [Cell(one.rows, "count"), Cell(_lines(one))])
+        for one in summary.omissions
+    ]
+    columns = [Column("rows", "Rows"), Column("lines", "Lines", is_text=True)]
+    return Table("left_out", "Rows left out", "Reason", columns, rows) if rows else None
+
+
+def _lines(omission: Omission) -> str:
+    more = omission.rows - len(omission.lines)
+    return ", ".join(map(str, omission.lines)) + (f" and {more:,} more" if more else "")

@@ -1,0 +1,36 @@
+"""The same test where positives are more or less common."""
+
+from app.render.document import Cell, Column, Row, Table
+from app.render.style import stated_percent
+from app.render.tables.choices import OUTLOOK_TITLES
+from app.render.tables.results import measured
+from app.report import Report
+from app.stats.metrics import METRICS
+
+
+def at_prevalence(report: Report) -> Table | None:
+    if not (found := report.at_prevalence):
+        return None
+    title = f"At a prevalence of {stated_percent(found.prevalence)}"
+    notes = [frequencies_sentence(report)] if found.frequencies else []
+    notes.append("This assumes that recall and specificity stay the same in that population.")
+    return Table(
+        "at_prevalence", title, "Metric", [Column("value", "Value")], measured(found.estimates, METRICS), notes
+    )
+
+
+def frequencies_sentence(report: Report) -> str:
+    if not (report.at_prevalence and (cases := report.at_prevalence.frequencies)):
+        return ""
+    return (
+        f"Of {cases.total:,} cases, about {cases.flagged:,} would be flagged, and {cases.tp:,} of those would be"
+        f" real positives. It would miss {cases.fn:,} of the {cases.positives:,} positives."
+    )
+
+
+def expected(report: Report) -> Table | None:
+    rows = [Row(key, OUTLOOK_TITLES[key], [Cell.of(one, "amount")]) for key, one in report.outlook.expected.items()]
+    if not rows:
+        return None
+    title = f"Expected in {report.options.volume:,.15g} cases"
+    return Table("expected", title, "Outcome", [Column("value", "Cases")], rows)

@@ -1,0 +1,77 @@
+"""The first answer: the confusion matrix, the metrics, the areas, and how other tools would put them."""
+
+from collections.abc import Mapping
+
+from app.render.document import Cell, Column, Row, Table
+from app.render.style import Kind
+from app.report import Report, ScoreReport
+from app.stats.areas import AREAS
+from app.stats.counts import Counts
+from app.stats.estimate import Estimate, exact_text
+from app.stats.measure import Measure, Metric
+from app.stats.metrics import METRICS
+
+_CONVENTIONS: dict[str, tuple[str, Kind, str]] = {
+    "roc_auc_symmetric": (
+        "ROC AUC interval",
+        "rate",
+        "pROC puts DeLong's interval symmetrically around the AUC, which covers too seldom in small studies.",
+    ),
+    "pr_auc_from_one": ("PR AUC", "rate", "scikit-learn starts the curve at precision 1, which no threshold reaches."),
+    "youden_midpoint": (
+        "Threshold with the best J",
+        "exact",
+        "pROC reports the midpoint to the next score. Both give the same predictions on these data.",
+    ),
+    "f1_as_zero": ("F1", "rate", "scikit-learn reports 0 where F1 is undefined."),
+    "mcc_as_zero": ("MCC", "number", "scikit-learn reports 0 where MCC is undefined."),
+}
+
+
+def matrix(counts: Counts[int], key: str = "matrix", title: str = "Confusion matrix") -> Table:
+    columns = [Column("positive", "Actual positive"), Column("negative", "Actual negative"), Column("total", "Total")]
+    lines = (
+        ("flagged", "Predicted positive", (counts.tp, counts.fp, counts.flagged)),
+        ("cleared", "Predicted negative", (counts.fn, counts.tn, counts.cleared)),
+        ("total", "Total", (counts.positives, counts.negatives, counts.total)),
+    )
+    rows = [Row(key, title, [Cell(number, "count") for number in numbers]) for key, title, numbers in lines]
+    return Table(key, title, "Prediction", columns, rows)
+
+
+def share_of(metric: Metric, counts: Counts[int]) -> str:
+    return "{:,} of {:,}".format(*metric.exact_ratio(counts)) if metric.is_proportion else ""
+
+
+def metrics(report: Report) -> Table:
+    rows = []
+    for key, metric in METRICS.items():
+        title = metric.name + (f" (β = {exact_text(report.options.beta)})" if key == "f_beta" else "")
+        cell = Cell.of(report.metrics[key], metric.scale, share_of(metric, report.counts))
+        rows.append(Row(key, title, [cell], in_guide=True))
+    return Table("metrics", "All metrics", "Metric", [Column("value", "Value", detail_title="Counts")], rows)
+
+
+def measured(estimates: Mapping[str, Estimate], measures: Mapping[str, Measure], explained: bool = False) -> list[Row]:
+    return [
+        Row(key, measure.name, [Cell.of(estimates[key], measure.scale)], measure.meaning * explained, in_guide=True)
+        for key, measure in measures.items()
+        if key in estimates
+    ]
+
+
+def areas(score: ScoreReport) -> Table:
+    return Table("areas", "Areas under the curves", "Area", [Column("value", "Value")], measured(score.areas, AREAS))
+
+
+def conventions(report: Report) -> Table | None:
+    rows = []
+    for key, convention in report.conventions.items():
+        title, kind, why = _CONVENTIONS[key]
+        cells = [Cell(estimate.value, kind) for estimate in (convention.ours, convention.theirs)]
+        if convention.ours.interval and convention.theirs.interval:
+            cells = [Cell.ends(convention.ours.interval, kind), Cell.ends(convention.theirs.interval, kind)]
+        if convention.differs:
+            rows.append(Row(key, title, cells, why))
+    columns = [Column("fourfold", "Fourfold"), Column("elsewhere", "Elsewhere")]
+    return Table("conventions", "Why does my number differ?", "Figure", columns, rows) if rows else None

@@ -1,0 +1,145 @@
+"""Options, and four counts or a study, to one Report. It works out only what the options ask for."""
+
+import math
+from collections.abc import Callable
+from dataclasses import fields, replace
+
+from app import notices
+from app.memo import Memo, keep_nothing
+from app.options import Options, Targets
+from app.reading.problems import Notice, Refusal, quoted
+from app.report import AtPrevalence, Convention, DataReport, PairReport, Report, ScoreReport, Suggestion
+from app.stats import areas, bootstrap, delong, prevalence
+from app.stats.best import Choice, highest
+from app.stats.calibration import Calibration, calibrate
+from app.stats.counts import Counts
+from app.stats.estimate import Estimate, as_typed, exact_text
+from app.stats.metrics import METRICS
+from app.stats.prevalence import Outlook
+from app.stats.targets import Rules
+from app.study import BEST_METRICS, ScoreStudy, Study
+from app.threshold_table import ThresholdTable
+
+Progress = Callable[[int, int], None]
+
+
+def report_counts(counts: Counts[int], options: Options) -> Report:
+    metrics = {key: metric.estimate(counts, options.beta, options.uncertainty) for key, metric in METRICS.items()}
+    at_prevalence = None
+    if (stated := options.prevalence) is not None:
+        estimates = prevalence.predictive_values(counts, stated, options.uncertainty)
+        at_prevalence = AtPrevalence(stated, estimates, prevalence.natural_frequencies(counts, stated))
+    as_zero = {
+        f"{key}_as_zero": Convention(metrics[key], Estimate(0.0), differs=True)
+        for key in ("f1", "mcc")
+        if metrics[key].value is None and counts.total
+    }
+    outlook = Outlook.of(counts, options.prevalence, options.volume)
+    return Report(options, counts, metrics, outlook, at_prevalence, as_zero)
+
+
+def report_study(
+    study: Study, options: Options, memo: Memo = keep_nothing, progress: Progress = lambda done, total: None
+) -> Report:
+    first = study.scores[0]
+    scores = tuple(_report_score(score, options, memo) for score in study.scores)
+    calibration = _calibration(first, options, memo) if options.probabilities else None
+    data = DataReport(
+        summary=study.summary,
+        scores=scores,
+        suggestions=_suggestions(first, scores[0].table, options, memo, progress),
+        comparisons=tuple(_report_pair(test, study, options) for test in study.comparisons),
+        calibration=calibration,
+    )
+    found = [*study.summary.notices, *notices.about_scores(study, options.threshold)]
+    if calibration and calibration.certain:
+        message = f"Cases with a probability of exactly 0 or 1: {calibration.certain:,}. They are not clipped."
+        found.append(Notice("certain_probabilities", message))
+    report = report_counts(first.ranking.at(options.threshold), options)
+    conventions = _conventions(first, scores[0], options) | report.conventions
+    return replace(report, conventions=conventions, notices=tuple(found), data=data)
+
+
+def _report_score(score: ScoreStudy, options: Options, memo: Memo) -> ScoreReport:
+    found = {key: score.areas[key] for key in areas.AREAS if key in score.areas}
+    if (auc := found["roc_auc"].value) is not None:
+        sizes = score.steps.positives, score.steps.negatives
+        interval = delong.auc_interval(float(auc), score.auc_variance, *sizes, options.uncertainty)
+        found["roc_auc"] = Estimate(auc, interval=interval)
+    if (max_fpr := options.max_fpr) is not None:
+        found |= memo("partial areas", (score.name, max_fpr), lambda: areas.partial_areas(score.steps, max_fpr))
+    return ScoreReport(score.name, score.direction, found, score.best, ThresholdTable(score, memo))
+
+
+def _report_pair(test: delong.Comparison, study: Study, options: Options) -> PairReport:
+    interval = delong.symmetric_interval(test.difference or 0.0, test.variance, options.uncertainty, floor=-1.0)
+    return PairReport(study.scores[test.first].name, study.scores[test.second].name, test, interval)
+
+
+def _suggestions(
+    score: ScoreStudy, table: ThresholdTable, options: Options, memo: Memo, progress: Progress
+) -> dict[str, Suggestion]:
+    choices = score.best | {"f_beta": score.best["f1"]}
+    if options.beta != 1:
+        f_beta = METRICS["f_beta"]
+        choices["f_beta"] = memo(
+            "f_beta", options.beta, lambda: highest(f_beta, score.ranking, score.steps, options.beta)
+        )
+    targets = Targets(**{field.name: getattr(options, field.name) for field in fields(Targets)})
+    if replace(targets, prevalence=None, volume=None) != Targets():
+        inputs = (targets, options.confidence)
+        choices |= memo("targets", inputs, lambda: _meet_targets(score, table, *inputs))
+    optimism = {}
+    if options.bootstrap:
+        resampled = memo(
+            "bootstrap", (), lambda: bootstrap.resample(BEST_METRICS, score.ranking, score.steps, progress)
+        )
+        optimism = {key: bootstrap.Optimism.of(resampled[key], options.uncertainty) for key in BEST_METRICS}
+
+    def suggest(key: str, choice: Choice) -> Suggestion:
+        counts = (choice.nearest or choice).counts
+        return Suggestion(choice, counts and Outlook.of(counts, options.prevalence, options.volume), optimism.get(key))
+
+    return {key: suggest(key, choice) for key, choice in choices.items()}
+
+
+def _meet_targets(score: ScoreStudy, table: ThresholdTable, targets: Targets, confidence: float) -> dict[str, Choice]:
+    rules = Rules.of(score.ranking, table.thresholds, targets.prevalence)
+    choices = {}
+    if targets.cost_fp is not None and targets.cost_fn is not None:
+        choices["cost"] = rules.lowest_cost(targets.cost_fp, targets.cost_fn)
+    if targets.min_recall is not None:
+        choices["min_recall"] = rules.min_recall(targets.min_recall)
+        choices["assured_recall"] = rules.assured_recall(targets.min_recall, confidence)
+    if targets.min_specificity is not None:
+        choices["min_specificity"] = rules.min_specificity(targets.min_specificity)
+    if targets.min_precision is not None:
+        choices["min_precision"] = rules.min_precision(targets.min_precision)
+    if targets.share_flagged is not None:
+        choices["max_flagged"] = rules.max_flagged(targets.share_flagged)
+    return choices
+
+
+def _calibration(score: ScoreStudy, options: Options, memo: Memo) -> Calibration:
+    low, high = score.ranking.extremes()
+    if low < 0 or high > 1:
+        span = f"{quoted([score.name])} runs from {exact_text(low)} to {exact_text(high)}"
+        raise Refusal(f"Probabilities lie from 0 to 1, but {span}.", "probabilities")
+    if score.direction != "higher":
+        message = "For probabilities of the positive class, higher scores mean positive. Change the direction."
+        raise Refusal(message, "probabilities")
+    return memo("calibration", options.uncertainty, lambda: calibrate(score.ranking, options.uncertainty))
+
+
+def _conventions(score: ScoreStudy, ours: ScoreReport, options: Options) -> dict[str, Convention]:
+    auc, pr_auc, from_one = ours.areas["roc_auc"], ours.areas["pr_auc"], score.areas["pr_auc_from_one"]
+    symmetric = delong.symmetric_interval(float(auc.value or 0), score.auc_variance, options.uncertainty)
+    found = {
+        "roc_auc_symmetric": Convention(auc, replace(auc, interval=symmetric), symmetric.low is not None),
+        "pr_auc_from_one": Convention(pr_auc, from_one, not math.isclose(pr_auc.value or 0, from_one.value or 0)),
+    }
+    best = score.best["youden"].threshold
+    if best is not None and (looser := score.ranking.next_looser(best)) is not None:
+        midpoint = float((as_typed(best) + as_typed(looser)) / 2)
+        found["youden_midpoint"] = Convention(Estimate(best), Estimate(midpoint), differs=True)
+    return found
