@@ -10,7 +10,7 @@ import click
 
 from app import __version__
 from app.form_fields import SwitchField
-from app.forms import AnalyzeForm, CountsForm, OptionsForm, Values
+from app.forms import CELLS, AnalyzeForm, CountsForm, OptionsForm, Values
 from app.options import Options
 from app.reading.options import ReadOptions
 from app.reading.problems import Answer, Refusal, printable
@@ -20,7 +20,6 @@ from app.service import report_counts, report_study
 from app.settings import BadSetting, Settings
 from app.study import study_data
 
-CELLS = ("tp", "fp", "fn", "tn")
 ANSWERS_LISTED = 30
 Command = Callable[..., None]
 Checked = TypeVar("Checked", bound=OptionsForm)

@@ -26,6 +26,7 @@ class Allowed:
 class OptionField(Field):
     """A field that takes its default when left blank, and that can write its value back as text."""
 
+    data: Any
     repeats = False
     placeholder = "TEXT"
 

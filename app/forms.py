@@ -21,6 +21,7 @@ from app.reading.options import MOST_SCORES, ReadOptions
 from app.stats.counts import MAX_COUNT, Counts
 from app.stats.intervals import PROPORTION_METHODS
 
+CELLS = ("tp", "fp", "fn", "tn")
 COUNT = Allowed("a whole number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT, whole=True)
 AMOUNT = Allowed("a number above 0, up to 10^15", lambda n: 0 < n <= MAX_COUNT)
 COST = Allowed("a number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT)
@@ -43,10 +44,10 @@ class OptionsForm(Form):
     def filled(self, kind: type[Filled]) -> Filled:
         return kind(**{field.name: self[field.name].data for field in fields(kind) if field.name in self})
 
-    def changed(self) -> Values:
-        """The valid options that differ from their defaults, as text."""
+    def changed(self, among: type[Form] | None = None) -> Values:
+        """The valid options that differ from their defaults, as text: all, or those that another form declares."""
         kept = (field for field in self.option_fields() if not field.errors and field.data != field.default)
-        return Values({field.name: field.texts for field in kept})
+        return Values({field.name: field.texts for field in kept if hasattr(among or self, field.name)})
 
 
 class CommonForm(OptionsForm):

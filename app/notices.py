@@ -21,7 +21,7 @@ def about_scores(study: Study, threshold: float) -> Iterator[Notice]:
     yield from _about_range(study.scores[0], threshold)
     areas = study.scores[0].areas
     trapezoid, average = areas["pr_auc"].value, areas["average_precision"].value
-    if trapezoid is not None and average is not None and abs(trapezoid - average) > PR_GAP:
+    if trapezoid is not None and average is not None and abs(float(trapezoid - average)) > PR_GAP:
         cause = (
             "above average precision, because it joins distant points with straight lines that no threshold reaches."
             " Tied scores cause this."

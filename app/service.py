@@ -98,7 +98,8 @@ def _suggestions(
 
     def suggest(key: str, choice: Choice) -> Suggestion:
         counts = (choice.nearest or choice).counts
-        return Suggestion(choice, counts and Outlook.of(counts, options.prevalence, options.volume), optimism.get(key))
+        outlook = Outlook.of(counts, options.prevalence, options.volume) if counts else None
+        return Suggestion(choice, outlook, optimism.get(key))
 
     return {key: suggest(key, choice) for key, choice in choices.items()}
 

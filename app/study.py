@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import IO
 
+from app.memo import Memo, keep_nothing
 from app.options import SIGNS
 from app.reading.dataset import Dataset, InputSummary, read_dataset
 from app.reading.decode import read_within
@@ -39,8 +40,10 @@ class Study:
     comparisons: tuple[Comparison, ...]
 
 
-def study_data(file: IO[bytes], reading: ReadOptions, directions: Sequence[str], limits: Limits) -> Study:
-    dataset = read_dataset(read_within(file, limits), reading, limits)
+def study_data(
+    file: IO[bytes], reading: ReadOptions, directions: Sequence[str], limits: Limits, memo: Memo = keep_nothing
+) -> Study:
+    dataset = read_dataset(read_within(file, limits), reading, limits, memo)
     columns = len(dataset.summary.roles.scores)
     if len(directions) not in (1, columns):
         message = f"Give one direction, or one for each score column: there are {len(directions)} for {columns}."

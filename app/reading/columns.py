@@ -107,7 +107,7 @@ def assign(columns: list[Column], layout: Layout, options: ReadOptions) -> Roles
         raise Refusal("There are too few columns. Each row needs a label and a score, such as 1,0.87.")
     pool = _without_ids(free, wanted, layout)
     if label is None and not scores and len(pool) == 2:
-        label, score = _order_pair(*pool, free)
+        label, score = _order_pair(pool[0], pool[1], free)
         scores = [score]
     label = label or _label_among(pool, free, layout, options)
     pool, free = ([column for column in group if column != label] for group in (pool, free))
@@ -129,20 +129,23 @@ def _find(reference: str, columns: list[Column], field: str) -> Column:
 
 
 def _without_ids(columns: list[Column], wanted: int, layout: Layout) -> list[Column]:
-    """Set IDs and empty columns aside. A run of numbers with no telling name stays if it is needed."""
-    has_header = layout.header_line is not None
-    named_ids = [
-        column
-        for column in columns
-        if column.is_id and has_header and not names.mentions_score(column.name)
-        if names.is_id_name(column.name, column.is_unique) or not column.name
-    ]
-    row_names = [column for column in columns if has_header and not column.name and column.position == 1]
-    kept = [column for column in columns if column not in named_ids and not (column in row_names and column.is_unique)]
-    for is_spare in (
-        lambda column: column.is_id and not names.mentions_score(column.name),
-        lambda column: not column.filled and not (names.is_label_name(column.name) or names.is_score_name(column.name)),
-    ):
+    """Set IDs and empty columns aside. One that its header does not give away stays if it is needed."""
+
+    def seems_id(column: Column) -> bool:
+        return column.is_id and not names.mentions_score(column.name)
+
+    def is_headed_as_id(column: Column) -> bool:
+        if layout.header_line is None:
+            return False
+        if column.name:
+            return seems_id(column) and names.is_id_name(column.name, column.is_unique)
+        return column.position == 1 and column.is_unique
+
+    def is_empty(column: Column) -> bool:
+        return not (column.filled or names.is_label_name(column.name) or names.is_score_name(column.name))
+
+    kept = [column for column in columns if not is_headed_as_id(column)]
+    for is_spare in (seems_id, is_empty):
         fewer = [column for column in kept if not is_spare(column)]
         kept = fewer if len(fewer) >= wanted else kept
     return kept
@@ -156,8 +159,8 @@ def _order_pair(first: Column, second: Column, columns: list[Column]) -> tuple[C
     if named_so(first, second) != named_so(second, first):
         is_reversed = named_so(second, first)
     elif first.is_numeric != second.is_numeric:
-        is_reversed = first.is_numeric and (second.could_be_label or second.is_unique) and not first.could_be_label
-        is_reversed = is_reversed or (first.is_numeric and second.could_be_label and not second.is_unique)
+        is_reversed = first.is_numeric and (second.could_be_label or second.is_unique)
+        is_reversed &= not (first.could_be_label and second.is_unique)  # a label, then scores that are not numbers
     else:
         fractions_first = second.is_whole and not first.is_whole and second.distinct <= first.distinct
         is_reversed = first.is_numeric and (fractions_first or (second.distinct == 2 < first.distinct))

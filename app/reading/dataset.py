@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from app.memo import Memo, keep_nothing
 from app.reading import columns, decode, labels, names, workbook
 from app.reading.columns import Column, Roles
-from app.reading.labels import LabelCount
+from app.reading.labels import LabelCount, Side
 from app.reading.layout import Layout, find_layout
 from app.reading.leftovers import COUNT, LABEL, Omission
 from app.reading.options import NO_COUNT_COLUMN, Limits, ReadOptions
@@ -39,7 +40,7 @@ class InputSummary:
     preview: Preview
     notices: tuple[Notice, ...]
 
-    def named(self, side: labels.Side) -> list[str]:
+    def named(self, side: Side) -> list[str]:
         return [label.label for label in self.labels if label.side == side]
 
     @property
@@ -62,9 +63,10 @@ class Dataset:
     summary: InputSummary
 
 
-def read_dataset(data: bytes, options: ReadOptions, limits: Limits) -> Dataset:
-    sheet = workbook.read_sheet(data, options.sheet, limits) if workbook.is_zip(data) else None
-    preview = None
+def read_dataset(data: bytes, options: ReadOptions, limits: Limits, memo: Memo = keep_nothing) -> Dataset:
+    sheet = preview = None
+    if workbook.is_zip(data):
+        sheet = memo("sheet", options.sheet, lambda: workbook.read_sheet(data, options.sheet, limits))
     try:
         text = decode.to_text(sheet.text if sheet else data, limits)
         layout = find_layout(text, limits)
@@ -114,7 +116,7 @@ def _cases_by_label(values: Values) -> dict[str, int]:
     return dict(+cases)
 
 
-def _cases(values: Values, summary: InputSummary, side: labels.Side) -> Cases:
+def _cases(values: Values, summary: InputSummary, side: Side) -> Cases:
     on_side = set(summary.named(side))
     wanted = pl.col(LABEL).is_in([code for code, name in enumerate(values.labels) if name in on_side])
     has_counts = summary.roles.count is not None

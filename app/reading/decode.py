@@ -38,12 +38,15 @@ def check_size(size: int, limits: Limits) -> None:
         raise TooLarge("The data are larger than", f"{limits.max_upload_mb:g} MB", "max_upload_mb", advice)
 
 
+def size_of(file: IO[bytes]) -> int:
+    start = file.tell()
+    return file.seek(0, io.SEEK_END) - file.seek(start)
+
+
 def read_within(file: IO[bytes], limits: Limits) -> bytes:
     """A file's bytes. One that is too large is refused unread; a pipe is read only as far as the limit."""
     if file.seekable():
-        start = file.tell()
-        check_size(file.seek(0, io.SEEK_END) - start, limits)
-        file.seek(start)
+        check_size(size_of(file), limits)
     data = file.read(limits.upload_bytes + 1)
     check_size(len(data), limits)
     return data

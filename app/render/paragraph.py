@@ -102,7 +102,8 @@ def _further(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]
         if (found := suggestion.optimism) and found.resamples:
             yield (
                 f"the best {name} was {style.show(suggestion.choice.value, 'number')}, and averaged"
-                f" {style.show(found.out_of_bag, 'number')} out of bag in {found.resamples:,} stratified bootstrap resamples"
+                f" {style.show(found.out_of_bag, 'number')} out of bag"
+                f" in {found.resamples:,} stratified bootstrap resamples"
             )
     if data.calibration:
         names = {"brier": "the Brier score", "intercept": "the calibration intercept", "slope": "the calibration slope"}

@@ -10,7 +10,11 @@ from app.stats.estimate import exact_text
 from app.stats.measure import Metric
 from app.stats.metrics import METRICS
 
-HEADLINES = {"recall": "True positive rate", "fpr": "False positive rate", "precision": "Positive predictive value"}
+HEADLINES = {
+    "recall": ("TPR", "True positive rate"),
+    "fpr": ("FPR", "False positive rate"),
+    "precision": ("PPV", "Positive predictive value"),
+}
 _RATES = {"recall": "recall", "precision": "precision", "specificity": "specificity", "FPR": "fpr", "FNR": "fnr"}
 
 

@@ -72,7 +72,7 @@ class _Stratum:
             picks = rng.integers(self.total, size=(resamples, self.total))
             picks += np.arange(resamples)[:, None] * (self.total + 1) + 1
             times = np.bincount(picks.ravel(), minlength=resamples * (self.total + 1)).reshape(resamples, -1)
-            unseen = np.cumsum(times == 0, axis=1, dtype=np.int32)[:, self.ends] - 1.0
+            unseen = np.cumsum(times == 0, axis=1, dtype=np.int32)[:, self.ends].astype(np.float64) - 1
             return np.cumsum(times, axis=1)[:, self.ends].astype(np.float64), unseen
         drawn, unseen = np.zeros((2, resamples, len(self.sizes)))
         sizes = self.sizes[self.occupied]

@@ -69,5 +69,4 @@ def _bin_edges(ranking: Ranking, thresholds: Floats) -> Floats:
     low, high = ranking.extremes()
     if high - low < BINS and (len(thresholds) == 1 or (len(thresholds) <= BINS and not (thresholds % 1).any())):
         return np.linspace(low - 0.5, high + 0.5, int(high - low) + 2)  # one bar for each rating
-    cases = ranking.positives.total + ranking.negatives.total
-    return _evenly(low, high, int(np.clip(2 * cases**0.5, 5, BINS)) + 1)
+    return _evenly(low, high, BINS + 1)

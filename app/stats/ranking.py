@@ -29,7 +29,8 @@ class SortedScores:
         return len(self.values) if self.running is None else int(self.running[-1])
 
     def _from(self, positions: np.ndarray) -> Floats:
-        return float(self.total) - (positions if self.running is None else self.running[positions])
+        before = positions if self.running is None else self.running[positions]
+        return np.subtract(self.total, before, dtype=np.float64)
 
     def reaching(self, limits: Floats, side: Literal["left", "right"] = "left") -> Floats:
         """How many cases score at least each limit; with side="right", more than it."""

@@ -33,9 +33,7 @@ def net_benefit(calibration: Calibration, complete: bool = False) -> Table:
         for threshold, model, treat_all in zip(found.thresholds, found.model, found.treat_all, strict=True)
         if complete or threshold in SHORT_LIST
     ]
-    notes = [
-        "Treating no one has a net benefit of 0. The model helps at thresholds where it beats both that and treating all."
-    ]
+    notes = ["Treating no one has a net benefit of 0. The model helps where it beats both that and treating all."]
     notes += [] if complete else ["The CSV report lists every threshold from 0.01 to 0.99."]
     columns = [Column("model", "Model"), Column("treat_all", "Treat all")]
     return Table("net_benefit", "Net benefit", "Threshold", columns, rows, notes)

@@ -1,0 +1,55 @@
+"""Where a chart's parts lie, in points. The frame is fixed, so a value's place is known without drawing."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.reading.problems import printable
+from app.render.charts.spec import Chart
+from app.stats.counts import Floats
+
+WIDTH, TOP, RIGHT, LEGEND_ROW = 330, 8, 14, 15
+WIDEST_LABEL, WIDEST_IN_TWO_COLUMNS = 44, 19
+
+
+def text_width(text: str) -> float:
+    """In ordinary letters: capitals and East Asian characters take more room."""
+    return sum(1.8 if unicodedata.east_asian_width(char) in "WF" else 1.25 if char.isupper() else 1 for char in text)
+
+
+def fitted(label: str) -> str:
+    """A label short enough for the chart. Its end stays, since a figure follows a name."""
+    label = printable(label)
+    if text_width(label) <= WIDEST_LABEL:
+        return label
+    head, tail = label[:WIDEST_LABEL], label[-12:]
+    while text_width(f"{head}…{tail}") > WIDEST_LABEL:
+        head = head[:-1]
+    return f"{head}…{tail}"
+
+
+@dataclass(frozen=True)
+class Frame:
+    left: float
+    width: float
+    height: float
+    legend_top: float
+    legend_columns: int
+    total_height: float
+
+    @classmethod
+    def of(cls, chart: Chart) -> "Frame":
+        left = 52 if chart.has_axes else RIGHT
+        width = WIDTH - left - RIGHT
+        height = width if chart.is_square else 190
+        labels = [one.label for one in (*chart.series, chart.marker) if one and one.label]
+        columns = 2 if max(map(text_width, labels)) <= WIDEST_IN_TWO_COLUMNS else 1
+        legend_top = TOP + height + (38 if chart.has_axes else 6)
+        return cls(left, width, height, legend_top, columns, legend_top + LEGEND_ROW * -(-len(labels) // columns) + 6)
+
+    def across(self, shares: Floats) -> Floats:
+        return self.left + self.width * np.clip(shares, 0, 1)
+
+    def down(self, shares: Floats) -> Floats:
+        return TOP + self.height * (1 - np.clip(shares, 0, 1))

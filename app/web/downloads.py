@@ -1,0 +1,38 @@
+"""Reports and charts as downloads."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from flask import Response, abort
+
+from app.render.charts.catalogue import CHART_NAMES, chart_of
+from app.render.formats import FORMATS
+from app.report import Report
+from app.web import services
+
+ChartFormat = Literal["svg", "png"]
+_CHART_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
+
+
+def attachment(chunks: Iterable[bytes], media_type: str, name: str) -> Response:
+    return Response(
+        chunks, mimetype=media_type, headers={"Content-Disposition": f"attachment; filename=fourfold-{name}"}
+    )
+
+
+def rendered(report: Report, format_: str) -> Iterable[bytes]:
+    if format_ == "pdf":
+        services.claim("pdf")
+    return FORMATS[format_].render(report)
+
+
+def report_download(report: Report, format_: str) -> Response:
+    return attachment(rendered(report, format_), FORMATS[format_].media_type, f"report.{format_}")
+
+
+def chart_download(report: Report, name: str, format_: ChartFormat) -> Response:
+    from app.render.charts.draw import draw  # matplotlib is slow to import
+
+    if name not in CHART_NAMES or not (chart := chart_of(report, name)):
+        abort(404)
+    return attachment([draw(chart, format_)], _CHART_TYPES[format_], f"{name}.{format_}")

@@ -1,0 +1,16 @@
+"""For `gunicorn --config python:app.web.gunicorn_settings`. Flags on its command line override these."""
+
+from typing import Any
+
+from app.web import services
+from app.web.slots import THREADS
+
+wsgi_app = "app.web:create_app()"
+workers = 2
+# A sync worker is killed after 30 seconds, which a slow upload can take.
+worker_class = "gthread"
+threads = THREADS
+
+
+def post_worker_init(worker: Any) -> None:
+    services.warm_up()

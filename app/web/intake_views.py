@@ -1,0 +1,95 @@
+"""Taking data in, and deleting them. Data are kept before they are read, so no refusal can lose them."""
+
+import io
+
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+from flask_wtf import FlaskForm
+
+from app.examples import EXAMPLES
+from app.forms import AnalysisForm, AnalyzeForm, ReadingForm, Values
+from app.reading.decode import check_size, size_of
+from app.reading.options import MEGABYTE
+from app.reading.problems import TooLarge, clipped
+from app.web import errors, services
+from app.web.intake_form import IntakeForm
+from app.web.links import Links
+from app.web.store import Kept, NotKept, Origin
+
+blueprint = Blueprint("intake", __name__, url_prefix="/dataset")
+
+
+def require_token() -> None:
+    if not FlaskForm().validate():
+        raise errors.StaleForm
+
+
+def _page(form: IntakeForm, status: int = 200) -> ResponseReturnValue:
+    services.owner()
+    return render_template("dataset/start.html", form=form, examples=EXAMPLES), status
+
+
+@blueprint.get("")
+def start() -> ResponseReturnValue:
+    return _page(IntakeForm())
+
+
+@blueprint.post("")
+def submit() -> ResponseReturnValue:
+    settings = services.current().settings
+    if request.mimetype == "multipart/form-data":
+        request.max_content_length = settings.upload_bytes + MEGABYTE
+    form = IntakeForm()
+    is_valid = form.validate()
+    if "csrf_token" in form.errors:
+        form.form_errors = [errors.STALE_FORM]
+    try:
+        if kept := _keep(form):
+            if is_valid:
+                return _to_results(kept, form)
+            form.show(kept)
+        else:
+            form.paste.errors = ["There is no data. Paste labels and scores, or choose a file."]
+    except TooLarge as refusal:
+        form.file.errors = [refusal.message]
+    except NotKept:
+        form.paste.errors = ["The data that you sent earlier are no longer kept. Paste or choose them again."]
+    except OSError as error:
+        if not errors.is_out_of_room(error):
+            raise
+        form.paste.errors = [errors.NO_ROOM]
+        return _page(form, 507)
+    return _page(form, 422)
+
+
+def _keep(form: IntakeForm) -> Kept | None:
+    shared, owner = services.current(), services.owner()
+    if upload := form.file.data:
+        check_size(size_of(upload.stream), shared.settings)
+        return shared.store.add(owner, upload.stream, Origin(clipped(upload.filename), is_editable=False))
+    if (paste := form.paste.data) and not paste.isspace():
+        return shared.store.add(owner, io.BytesIO(paste.encode()), Origin("Pasted data", is_editable=True))
+    return shared.store.open(owner, form.kept.data) if form.kept.data else None
+
+
+def _to_results(kept: Kept, form: AnalyzeForm) -> ResponseReturnValue:
+    place = {"dataset": kept.id, "reading": kept.save_reading(form.changed(ReadingForm))}
+    url = Links(form.changed(AnalysisForm), place).to("dataset.page")
+    # The script that shows an upload's progress goes there itself, so that the page is made only once.
+    return ("", 204, {"Location": url}) if "X-Upload" in request.headers else redirect(url, 303)
+
+
+@blueprint.post("/example")
+def example() -> ResponseReturnValue:
+    require_token()
+    chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
+    origin = Origin(f"Example: {chosen.title}. {chosen.description}", is_editable=True)
+    kept = services.current().store.add(services.owner(), io.BytesIO(chosen.text().encode()), origin)
+    return _to_results(kept, AnalyzeForm(Values(chosen.options)))
+
+
+@blueprint.post("/delete")
+def delete() -> ResponseReturnValue:
+    require_token()
+    services.current().store.delete_all(services.owner())
+    return redirect(Links(Values()).to(".start", deleted="yes"), 303)

@@ -1,0 +1,25 @@
+"""URLs that carry the options in use, so that every link and download follows what is shown."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import request, url_for
+
+from app.forms import Values
+
+
+@dataclass(frozen=True)
+class Links:
+    query: Values
+    place: dict[str, str] = field(default_factory=dict)  # the dataset and its reading
+
+    @property
+    def guide(self) -> str:
+        return url_for("help.guide")
+
+    def to(self, endpoint: str, **changes: Any) -> str:
+        values: dict[str, Any] = self.place | self.query | changes
+        return url_for(endpoint, **values)
+
+    def here(self, **changes: Any) -> str:
+        return self.to(".page", view=(request.view_args or {}).get("view"), **changes)

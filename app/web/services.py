@@ -1,0 +1,88 @@
+"""What the views share: the settings, the store, and the slots for heavy jobs."""
+
+import contextlib
+import importlib
+import logging
+import secrets
+import threading
+import weakref
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from flask import Flask, current_app, g, session
+
+from app.reading.options import MEGABYTE
+from app.settings import Settings
+from app.web.slots import Slots
+from app.web.store import Store
+
+LARGE_BYTES = MEGABYTE
+SWEEP_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    slots: dict[str, Slots]
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    directory, keep_seconds = settings.directory, settings.keep_minutes * 60
+    store = Store(datasets_directory(settings), int(settings.max_store_mb * MEGABYTE), keep_seconds)
+    jobs = {"large": settings.large_jobs, "pdf": settings.pdf_jobs}
+    slots = {name: Slots(directory, name, number, settings.wait_seconds) for name, number in jobs.items()}
+    app.extensions["fourfold"] = Services(settings, store, slots)
+    app.teardown_request(_release_slots)
+    stop = threading.Event()
+    weakref.finalize(app, stop.set)
+    pause = min(SWEEP_SECONDS, max(keep_seconds / 4, 0.05))
+    threading.Thread(target=_keep_sweeping, args=(store, pause, stop), name="sweeper", daemon=True).start()
+
+
+def datasets_directory(settings: Settings) -> Path:
+    (path := settings.directory / "datasets").mkdir(exist_ok=True)
+    return path
+
+
+def _keep_sweeping(store: Store, pause: float, stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            store.sweep()
+        except OSError as error:
+            logging.getLogger(__name__).warning("Could not sweep the store: %s", error.strerror)
+        stop.wait(pause)
+
+
+def warm_up() -> None:
+    """Load the slow libraries while the first visitor is still on the first page."""
+
+    def load() -> None:
+        importlib.import_module("app.render.charts.draw")
+        with contextlib.suppress(OSError):
+            importlib.import_module("app.render.pdf_report")
+
+    threading.Thread(target=load, name="warm-up", daemon=True).start()
+
+
+def current() -> Services:
+    services: Services = current_app.extensions["fourfold"]
+    return services
+
+
+def owner() -> str:
+    """A random name for this browser, which only its cookie knows."""
+    return str(session.setdefault("owner", secrets.token_hex(16)))
+
+
+def claim(kind: Literal["large", "pdf"]) -> None:
+    """Hold a slot until this request ends."""
+    held = g.setdefault("slots", {})
+    if kind not in held:
+        held[kind] = current().slots[kind].claim()
+
+
+def _release_slots(error: BaseException | None) -> None:
+    for lock in g.pop("slots", {}).values():
+        lock.release()
