@@ -1,7 +1,9 @@
 """The command line. Its options are made from the forms, so it validates exactly as the pages do."""
 
+import importlib
 import shlex
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO, Any, NoReturn, TypeVar
@@ -92,6 +94,8 @@ def counts(cells: tuple[str, ...], format_: str | None, output: Path | None, **g
 @_options_of(AnalyzeForm())
 def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: Any) -> None:
     """Metrics, areas and best thresholds from a FILE of labels and scores (- for standard input)."""
+    # SciPy loads this on first use, which is slow. Here it loads while the file is read.
+    threading.Thread(target=importlib.import_module, args=["scipy.special"]).start()
     form, settings = _validated(AnalyzeForm, given), _settings()
     if output and output.exists() and Path(file.name).exists() and output.samefile(file.name):
         _refuse(["--output: This is the input file, which would be overwritten."])

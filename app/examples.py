@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def _two_models() -> str:
     """The new model sees both causes of fraud and is calibrated. The old one sees less, and is too sure of itself."""
     rng, cases = np.random.default_rng(7), 3000
     seen, unseen, noise = rng.standard_normal((3, cases))
-    risk = expit(-4.6 + 1.5 * seen + 1.1 * unseen)
-    old = expit(-3.9 + 1.9 * seen + 0.7 * noise)
+    risk = scipy.special.expit(-4.6 + 1.5 * seen + 1.1 * unseen)
+    old = scipy.special.expit(-3.9 + 1.9 * seen + 0.7 * noise)
     rows = zip(rng.random(cases) < risk, risk.clip(1e-4, 0.9999), old.clip(1e-4, 0.9999), strict=True)
     return "fraud,new_model,old_model\n" + "".join(f"{int(fraud)},{new:.4f},{old:.4f}\n" for fraud, new, old in rows)
 

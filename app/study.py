@@ -59,13 +59,14 @@ def _study_score(dataset: Dataset, index: int, direction: str) -> ScoreStudy:
     )
     ranking = Ranking(positives, negatives, sign)
     steps = Steps.of(ranking)
+    auc = areas.roc_auc(steps)
     return ScoreStudy(
         name=dataset.summary.roles.scores[index].title,
         direction=direction,
         ranking=ranking,
         steps=steps,
-        areas={"roc_auc": areas.roc_auc(steps), **areas.precision_areas(steps)},
-        auc_variance=delong.auc_variance(steps),
+        areas={"roc_auc": auc, **areas.precision_areas(steps)},
+        auc_variance=delong.auc_variance(steps, float(auc.value or 0)),
         best={key: highest(metric, ranking, steps) for key, metric in BEST_METRICS.items()},
     )
 
@@ -85,6 +86,6 @@ def _compare(dataset: Dataset, scores: Sequence[ScoreStudy]) -> tuple[Comparison
 
     def test(a: int, b: int) -> Comparison:
         gaps = [Placements(shares[a][side] - shares[b][side], cases.counts) for side, cases in enumerate(classes)]
-        return delong.paired_test(a, b, aucs[a] - aucs[b], gaps)
+        return delong.paired_test(a, b, aucs[a] - aucs[b], gaps, scores[0].steps)
 
     return delong.with_holm([test(*pair) for pair in pairs])

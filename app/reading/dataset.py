@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -66,7 +67,7 @@ class Dataset:
 def read_dataset(data: bytes, options: ReadOptions, limits: Limits, memo: Memo = keep_nothing) -> Dataset:
     sheet = preview = None
     if workbook.is_zip(data):
-        sheet = memo("sheet", options.sheet, lambda: workbook.read_sheet(data, options.sheet, limits))
+        sheet = memo("sheet", options.sheet, partial(workbook.read_sheet, data, options.sheet, limits))
     try:
         text = decode.to_text(sheet.text if sheet else data, limits)
         layout = find_layout(text, limits)
@@ -74,6 +75,7 @@ def read_dataset(data: bytes, options: ReadOptions, limits: Limits, memo: Memo =
         preview = _preview(layout, found)
         roles = columns.assign(found, layout, options)
         values = read_values(text, layout, roles, options, limits)
+        del data, text  # the file's bytes are the largest thing in memory
         if options.count_column is None:
             _ask_about_counts(values, roles)
         counted, notices = labels.take_sides(_cases_by_label(values), values.ignored, options)
@@ -106,7 +108,7 @@ def _preview(layout: Layout, found: list[Column]) -> Preview:
 def _cases_by_label(values: Values) -> dict[str, int]:
     amount = pl.col(COUNT).sum() if COUNT in values.frame.columns else pl.len()
     cases: Counter[str] = Counter()
-    for code, number in values.frame.group_by(LABEL).agg(amount).rows():
+    for code, number in values.frame.group_by(LABEL).agg(amount).drop_nulls(LABEL).rows():
         cases[values.labels[code] or ""] += int(number)
     if cases.total() > MAX_COUNT:
         raise Refusal("The counts add up to more than the limit of 10^15.")
@@ -129,7 +131,7 @@ def _ask_about_counts(values: Values, roles: Roles) -> None:
     """Dropping a column of counts would silently give the result of other data."""
     whole = [column for column in roles.unused if column.is_whole and not column.is_id]
     suspects = [column for column in whole if names.is_count_name(column.name)]
-    if not suspects and whole and _looks_grouped(values.frame):
+    if not suspects and whole and _looks_grouped(values.frame.drop_nulls(LABEL)):
         suspects = whole
     if suspects:
         answers = [Answer(f"Yes, {c.title} is a count", {"count_column": (c.reference,)}) for c in suspects]

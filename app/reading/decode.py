@@ -1,5 +1,6 @@
 """A file's bytes to UTF-8 text with one kind of line, or a refusal that names the format found."""
 
+import codecs
 import io
 import re
 from typing import IO
@@ -57,7 +58,7 @@ def to_text(data: bytes, limits: Limits) -> bytes:
         if re.match(signature, data[:_HEAD], re.DOTALL):
             raise Refusal(f"This is {found}, which Fourfold does not read. {advice}")
     # ASCII is UTF-8 already, and converting a large file would copy it twice.
-    text = data if data.isascii() else _utf8(data)
+    text = plain if (plain := data.removeprefix(codecs.BOM_UTF8)).isascii() else _utf8(data)
     head = text[:_HEAD]
     if len(_CONTROL.findall(head)) > len(head) / 50 or head.count(0) > len(head) * 0.6:
         raise Refusal(f"This is a binary file, not text. {_EXPORT}")

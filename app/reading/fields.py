@@ -1,8 +1,8 @@
-"""The whole text as columns of strings, one row for each line, read by polars."""
+"""The whole text as columns, one row for each line, read by polars."""
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -10,6 +10,7 @@ import polars as pl
 from app.reading.layout import Layout
 from app.reading.options import Limits
 from app.reading.problems import BadLine, Notice, Refusal, TooLarge, clipped
+from app.reading.sampling import FILLER
 
 SPARE_FIELDS = 2
 
@@ -19,48 +20,67 @@ def field(index: int) -> pl.Expr:
 
 
 @dataclass(frozen=True)
+class Types:
+    """Fields that polars converts as it reads, which is twice as fast as converting their text afterwards."""
+
+    by_field: Mapping[int, pl.DataType]
+    has_decimal_commas: bool = False
+
+
+@dataclass(frozen=True)
 class Fields:
     text: bytes
     layout: Layout
     notices: tuple[Notice, ...] = ()
 
-    def scan(self, text: bytes, skip: int, most_rows: int | None = None) -> pl.LazyFrame:
+    def scan(self, text: bytes, skip: int, types: Types, most_rows: int | None = None) -> pl.LazyFrame:
         """Fields past the table's width are read too, since polars would drop them in silence."""
+        indexes = range(len(self.layout.names) + SPARE_FIELDS)
         return pl.scan_csv(
             text,
             has_header=False,
             separator=self.layout.separator,
             skip_lines=skip,
             n_rows=most_rows,
-            schema={f"field {index}": pl.String for index in range(len(self.layout.names) + SPARE_FIELDS)},
+            schema={f"field {index}": types.by_field.get(index, pl.String) for index in indexes},
+            decimal_comma=types.has_decimal_commas,
+            ignore_errors=pl.Float64() in types.by_field.values(),  # what is not a number becomes null
             empty_string_is_null=False,
             missing_columns="insert",
             extra_columns="ignore",
             truncate_ragged_lines=True,
         )
 
-    def lines(self, rows: pl.Series) -> pl.DataFrame:
-        """These rows again, ascending: their `row`, their `text` and their fields."""
-        wanted = (rows + self.layout.first_line).implode()
-        scan = pl.scan_lines(self.text, name="text", row_index_name="line")
-        texts = scan.filter(pl.col("line").is_in(wanted)).collect()["text"]
-        split = self.scan(f"\n{texts.str.join(chr(10)).item()}\n".encode(), skip=1).collect()
-        return split.with_columns(pl.all().fill_null(""), row=rows, text=texts)
+    def lines(self, rows: pl.Series, wanted: Sequence[pl.Expr]) -> pl.DataFrame:
+        """Those of these rows that are not filler, ascending: their `row`, their `text`, and what is wanted."""
+        line, bare = pl.col("line"), pl.col("text").str.strip_chars().str.strip_prefix("\ufeff")
+        found = (
+            pl.scan_lines(self.text, name="text", row_index_name="line")
+            .filter(line.is_in((rows + self.layout.first_line).implode()))
+            .filter(~bare.str.contains(FILLER) & bare.ne_missing(self.layout.header_text))
+            .select("text", row=line - self.layout.first_line)
+            .collect()
+        )
+        # A last line of our own means that there is always something to scan.
+        text = f"\n{found['text'].str.join(chr(10)).item()}\n.".encode()
+        return found.hstack(self.scan(text, 1, Types({})).select(wanted).collect().head(found.height))
 
     def line_count(self) -> int:
         return self.text.count(b"\n") + (not self.text.endswith(b"\n"))
 
 
-def read_fields(text: bytes, layout: Layout, wanted: Sequence[pl.Expr], limits: Limits) -> tuple[Fields, pl.DataFrame]:
+def read_fields(
+    text: bytes, layout: Layout, types: Types, wanted: Sequence[pl.Expr], limits: Limits
+) -> tuple[Fields, pl.DataFrame]:
     """Evaluate expressions on every line below the header. Row i of the result is line `first_line` + i + 1."""
     fields = Fields(_single_spaced(text) if layout.separator == " " else text, layout)
 
     def collect(source: Fields) -> pl.DataFrame:
-        frame = source.scan(source.text, layout.first_line, limits.max_rows + 1).select(wanted).collect()
+        frame = source.scan(source.text, layout.first_line, types, limits.max_rows + 1).select(wanted).collect()
         _check_rows(frame.height, limits)
         return frame
 
-    if b'"' not in text:
+    if not data_contain(b'"', text, layout):
         return fields, collect(fields)
     rows = fields.line_count() - layout.first_line
     _check_rows(rows, limits)
@@ -72,6 +92,14 @@ def read_fields(text: bytes, layout: Layout, wanted: Sequence[pl.Expr], limits: 
             pass  # stray quotes, which the csv module takes literally
     fields = _requoted(fields)
     return fields, collect(fields)
+
+
+def data_contain(character: bytes, text: bytes, layout: Layout) -> bool:
+    """Whether it occurs below the header."""
+    start = 0
+    for _ in range(layout.first_line):
+        start = text.index(b"\n", start) + 1
+    return text.find(character, start) >= 0
 
 
 def _check_rows(rows: int, limits: Limits) -> None:

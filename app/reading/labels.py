@@ -56,6 +56,13 @@ def matching(wanted: Sequence[str], labels: Sequence[str]) -> dict[str, list[str
     return found
 
 
+def to_ignore(wanted: Sequence[str], labels: Sequence[str | None]) -> tuple[set[str], list[Notice]]:
+    found = matching(wanted, [label for label in dict.fromkeys(labels) if label])
+    absent = [text for text, matches in found.items() if not matches]
+    notices = [Notice("label_absent", f"The label to leave out, {quoted(absent)}, does not occur.")] if absent else []
+    return {label for matches in found.values() for label in matches}, notices
+
+
 def take_sides(
     cases: Mapping[str, int], ignored: set[str], options: ReadOptions
 ) -> tuple[tuple[LabelCount, ...], list[Notice]]:

@@ -1,18 +1,15 @@
-"""Rows that the quick pass could not read: each is filler, a case after all, left out for a reason, or bad."""
+"""Rows that the quick pass could not read: each is a case after all, left out for a reason, or bad."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
 from app.reading import numbers
-from app.reading.columns import Column
-from app.reading.fields import field
 from app.reading.layout import Layout
 from app.reading.problems import Answer, BadLine, Refusal, clipped
-from app.reading.sampling import FILLER
 from app.stats.counts import MAX_COUNT
 
-LABEL, COUNT = "label", "count"
+LABEL, COUNT, SURPLUS = "label", "count", "surplus"
 LINES_LISTED = 200
 LINES_QUOTED = 10
 _SURPLUS = "more fields than the table has columns"
@@ -32,13 +29,16 @@ class Omission:
 
 @dataclass(frozen=True)
 class Sorting:
-    """What decides a row's fate. `numeric` gives each number's column and decimal mark."""
+    """Labels by their codes, and closing totals by their rows."""
 
-    numeric: dict[str, tuple[Column, str]]
-    surplus: pl.Expr
     unlabelled: list[int]
     ignored: list[int]
     totals: list[int]
+
+
+def cell_key(key: str) -> str:
+    """The column that holds a number's text."""
+    return f"{key} cell"
 
 
 def is_valid_count(count: pl.Expr) -> pl.Expr:
@@ -52,16 +52,11 @@ def omission(reason: str, rows: pl.DataFrame, layout: Layout) -> Omission:
 
 
 def sort_out(
-    odd: pl.DataFrame, sorting: Sorting, layout: Layout, skip_bad: bool
+    odd: pl.DataFrame, marks: dict[str, str], sorting: Sorting, layout: Layout, skip_bad: bool
 ) -> tuple[pl.DataFrame, list[Omission]]:
-    """The rows that are cases after all, and those left out."""
-    line = pl.col("text").str.strip_chars().str.strip_prefix("\ufeff")
-    cells = {key: field(column.field).str.strip_chars() for key, (column, _) in sorting.numeric.items()}
-    judged = (
-        odd.lazy()
-        .filter(~line.str.contains(FILLER) & line.ne_missing(layout.header_text))
-        .with_columns(numbers.parse(cells[key], mark).alias(key) for key, (_, mark) in sorting.numeric.items())
-    )
+    """The rows that are cases after all, and those left out. `marks` gives each number's decimal mark."""
+    cells = {key: pl.col(cell_key(key)) for key in marks}
+    judged = odd.lazy().with_columns(numbers.parse(cells[key], mark).alias(key) for key, mark in marks.items())
     if COUNT in cells:
         judged = judged.with_columns(pl.when(is_valid_count(pl.col(COUNT))).then(COUNT).alias(COUNT))
     rows = judged.with_columns(reason=_reason(cells, sorting)).collect()
@@ -79,7 +74,7 @@ def _reason(cells: dict[str, pl.Expr], sorting: Sorting) -> pl.Expr:
     never = pl.lit(False)
     in_order = (
         (pl.col("row").is_in(sorting.totals), _TOTAL),
-        (sorting.surplus, _SURPLUS),
+        (pl.col(SURPLUS), _SURPLUS),
         (pl.col(LABEL).is_in(sorting.unlabelled), "missing label"),
         (pl.col(LABEL).is_in(sorting.ignored), None),  # counted with the label's other rows
         (pl.any_horizontal(garbled[key] for key in scores), _NOT_A_NUMBER),

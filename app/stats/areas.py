@@ -60,9 +60,12 @@ def roc_auc(steps: Steps) -> Estimate:
     if steps.absent_class:
         return undefined(steps.absent_class)
     # Pairs are counted in halves. Dividing by their sum keeps 0 and 1 exact at any size.
-    above = steps.fp + steps.fp_before
-    lost, won = steps.gain @ above, steps.gain @ (2.0 * steps.negatives - above)
-    return Estimate(float(won / (won + lost)))
+    won = lost = 0.0
+    for part in steps.parts():
+        gain, above = part.gain, part.fp + part.fp_before
+        won += float(gain @ (2.0 * steps.negatives - above))
+        lost += float(gain @ above)
+    return Estimate(won / (won + lost))
 
 
 def precision_areas(steps: Steps) -> dict[str, Estimate]:
@@ -70,14 +73,17 @@ def precision_areas(steps: Steps) -> dict[str, Estimate]:
     keys = ("average_precision", "average_precision_step", "pr_auc", "pr_auc_from_one")
     if not steps.positives:
         return dict.fromkeys(keys, undefined("no actual positives"))
-    precision = steps.tp / (steps.tp + steps.fp)
-    interpolated = steps.gain @ np.maximum.accumulate(precision[::-1])[::-1]
-    step = steps.gain @ precision
-    tp_before = steps.tp[:-1]
-    left_edges = steps.gain[1:] @ (tp_before / (tp_before + steps.fp_before[1:]))
+    interpolated = step = left_edges = highest_beyond = 0.0
+    for part in reversed(steps.parts()):
+        gain, precision = part.gain, part.tp / (part.tp + part.fp)
+        highest = np.maximum(np.maximum.accumulate(precision[::-1])[::-1], highest_beyond)
+        tp_before, highest_beyond = part.tp - gain, highest[0]
+        interpolated += float(gain @ highest)
+        step += float(gain @ precision)
+        left_edges += float(gain @ (tp_before / np.maximum(tp_before + part.fp_before, 1)))
     # Where a negative ranks first, the curve starts at precision 0 under either convention.
     starts = (0.0, 0.0) if steps.fp_before[0] else (precision[0], 1.0)
-    trapezoids = ((step + left_edges + steps.gain[0] * start) / 2 for start in starts)
+    trapezoids = ((step + left_edges + steps.tp[0] * start) / 2 for start in starts)
     sums = (interpolated, step, *trapezoids)
     return {key: Estimate(float(total / steps.positives)) for key, total in zip(keys, sums, strict=True)}
 

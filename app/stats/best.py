@@ -56,9 +56,18 @@ def highest(metric: Metric, ranking: Ranking, steps: Steps, beta: float = 1.0) -
     """For a metric that rises with TP and falls with FP."""
     if reason := metric.why_undefined(Counts(steps.positives, steps.negatives, 0, 0)):
         return Choice(reason=reason if steps.positives else steps.absent_class)
-    # A step cannot win if the next one finds more positives with no more false alarms.
-    contenders = np.flatnonzero(np.append(steps.fp[1:] != steps.fp[:-1], True))
+    contenders = np.flatnonzero(_near_the_top(metric, ranking, steps, beta))
     columns = ranking.counts(steps.tp[contenders], steps.fp[contenders])
     rows = exact_maxima(columns, metric.quotient(columns, beta), lambda whole: metric.exact_ratio(whole, beta))
     value = metric.value(counts_at(columns, rows[0]), beta)
     return choice_among(rows, ranking.orient(steps.scores[contenders]), columns, value)
+
+
+def _near_the_top(metric: Metric, ranking: Ranking, steps: Steps, beta: float) -> np.ndarray:
+    """A first sifting, part by part, that passes every step which could be highest."""
+    highest_yet, passed = -np.inf, []
+    for part in steps.parts():
+        rough = metric.quotient(ranking.counts(part.tp, part.fp), beta)
+        highest_yet = max(highest_yet, rough.max())
+        passed.append(rough >= highest_yet - NEAR)
+    return np.concatenate(passed)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, log_expit, logit, xlog1py, xlogy
+import scipy
 
 from app.stats import intervals
 from app.stats.counts import Floats
@@ -101,7 +101,7 @@ class _Tally:
 
     def finite_logits(self) -> "_Tally":
         inside = (self.values > 0) & (self.values < 1)
-        return _Tally(logit(self.values[inside]), self.cases[inside])
+        return _Tally(scipy.special.logit(self.values[inside]), self.cases[inside])
 
 
 def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
@@ -115,7 +115,10 @@ def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
         reason = f"a probability of exactly 0 or 1 proved wrong ({sure_and_wrong:,} of {total:,} cases)"
         measures |= dict.fromkeys(("log_loss", "intercept", "slope"), undefined(f"{reason}, so the loss is infinite"))
     else:
-        likelihood = xlogy(positives.cases, positives.values).sum() + xlog1py(negatives.cases, -negatives.values).sum()
+        likelihood = (
+            scipy.special.xlogy(positives.cases, positives.values).sum()
+            + scipy.special.xlog1py(negatives.cases, -negatives.values).sum()
+        )
         measures["log_loss"] = Estimate(abs(float(likelihood)) / total)
         measures |= _line(positives.finite_logits(), negatives.finite_logits(), bool(sure_and_right), confidence)
     groups = _groups(ranking, positives, negatives, confidence)
@@ -151,10 +154,10 @@ def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence
         likelihood, gradient, information = 0.0, np.zeros(2), np.zeros(3)
         for sign, tally in ((1, positives), (-1, negatives)):
             x, margin = tally.values, sign * (line[0] + line[1] * tally.values)
-            error = expit(-margin)
+            error = scipy.special.expit(-margin)
             residual = tally.cases * error
             curvature = residual * (1 - error)
-            likelihood += tally.cases @ log_expit(margin)
+            likelihood += tally.cases @ scipy.special.log_expit(margin)
             gradient += sign * np.array([residual.sum(), residual @ x])
             information += [curvature.sum(), curvature @ x, (curvature * x) @ x]
         return likelihood, gradient[:free], information[[[0, 1], [1, 2]]][:free, :free]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit, ndtr
+import scipy
 
 from app.stats.counts import Floats
 from app.stats.estimate import Interval
@@ -21,44 +21,44 @@ TOO_FEW = "fewer than two cases in a class"
 
 @dataclass(frozen=True)
 class Placements:
-    """For cases of one class: the share of the other class that each is ranked correctly against."""
+    """For some cases of one class: the share of the other class that each is ranked correctly against."""
 
     shares: Floats
     cases: Floats | None  # how many cases have each share; None for one each
 
-    def variance_of_mean(self) -> float:
-        cases = np.ones_like(self.shares) if self.cases is None else self.cases
-        total = cases.sum()
-        # Centring on a share that occurs makes a constant's variance exactly zero.
-        deviations = self.shares - self.shares[np.argmax(cases)]
-        deviations -= cases @ deviations / total
-        deviations *= deviations
-        return float(cases @ deviations / (total - 1) / total)
+    def squares_about(self, mean: float) -> float:
+        deviations = self.shares - mean
+        return float(deviations @ (deviations if self.cases is None else self.cases * deviations))
 
 
-def placements(steps: Steps) -> tuple[Placements, Placements]:
-    """Positives by step; negatives by place: above the first step, tied with it, between it and the next, and so on."""
-    of_positives = Placements(1 - (steps.fp + steps.fp_before) / (2 * steps.negatives), steps.gain)
-    shares, cases = np.zeros((2, 2 * len(steps.tp) + 1))
-    shares[1::2] = steps.tp - steps.gain / 2
-    shares[2::2] = steps.tp
-    shares /= steps.positives
-    cases[:-1:2] = steps.fp_before
-    cases[-1] = steps.negatives
-    cases[2::2] -= steps.fp
-    cases[1::2] = steps.fp - steps.fp_before
-    return of_positives, Placements(shares, cases)
+def _placements(steps: Steps) -> tuple[Placements, Placements, Placements]:
+    """At each step: its positives, the negatives tied with them, and the negatives just above them."""
+    gain = steps.gain
+    return (
+        Placements(1 - (steps.fp + steps.fp_before) / (2.0 * steps.negatives), gain),
+        Placements((steps.tp - gain / 2) / steps.positives, steps.fp - steps.fp_before),
+        Placements((steps.tp - gain) / steps.positives, steps.between),
+    )
 
 
-def auc_variance(steps: Steps) -> float | None:
+def _variance(of_positives: float, of_negatives: float, steps: Steps) -> float:
+    """From each class's sum of squares."""
+    m, n = steps.positives, steps.negatives
+    return of_positives / (m * (m - 1)) + of_negatives / (n * (n - 1))
+
+
+def auc_variance(steps: Steps, auc: float) -> float | None:
     if min(steps.positives, steps.negatives) < 2:
         return None
-    return sum(group.variance_of_mean() for group in placements(steps))
+    squares = [[group.squares_about(auc) for group in _placements(part)] for part in steps.parts()]
+    positives, tied, above = np.sum(squares, axis=0)
+    below_all = (steps.negatives - steps.fp[-1]) * (1 - auc) ** 2
+    return _variance(float(positives), float(tied + above + below_all), steps)
 
 
 def case_shares(steps: Steps, positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
     """Each row's placement, in row order, from its score as the ranking stores it."""
-    of_positives, of_negatives = placements(steps)
+    own, tied, above = (group.shares for group in _placements(steps))
     ascending = -steps.scores
 
     def steps_above(scores: Floats) -> np.ndarray:
@@ -68,9 +68,9 @@ def case_shares(steps: Steps, positives: Floats, negatives: Floats) -> tuple[Flo
         found[order] = np.searchsorted(ascending, -scores[order])
         return found
 
-    above = steps_above(negatives)
-    tied = steps.scores[np.minimum(above, len(ascending) - 1)] == negatives
-    return of_positives.shares[steps_above(positives)], of_negatives.shares[2 * above + tied]
+    step = steps_above(negatives)
+    is_tied = steps.scores.take(step, mode="clip") == negatives
+    return own[steps_above(positives)], np.where(is_tied, tied.take(step, mode="clip"), np.append(above, 1.0)[step])
 
 
 def auc_interval(auc: float, variance: float | None, m: int, n: int, confidence: Confidence) -> Interval:
@@ -79,7 +79,11 @@ def auc_interval(auc: float, variance: float | None, m: int, n: int, confidence:
     if min(m, n) < MIN_CLASS_FOR_DELONG or variance == 0 or auc in (0, 1):
         return _score_interval(auc, m, n, confidence.z)
     half = confidence.z * math.sqrt(variance) / (auc * (1 - auc))
-    return bounded(LOGIT_METHOD, float(expit(logit(auc) - half)), float(expit(logit(auc) + half)))
+    return bounded(
+        LOGIT_METHOD,
+        float(scipy.special.expit(scipy.special.logit(auc) - half)),
+        float(scipy.special.expit(scipy.special.logit(auc) + half)),
+    )
 
 
 def _score_interval(auc: float, m: int, n: int, z: float) -> Interval:
@@ -113,14 +117,14 @@ class Comparison:
     reason: str | None = None
 
 
-def paired_test(first: int, second: int, difference: float, gaps: Sequence[Placements]) -> Comparison:
+def paired_test(first: int, second: int, difference: float, gaps: Sequence[Placements], steps: Steps) -> Comparison:
     """`gaps` holds, for each class, every case's placement under the first score minus that under the second."""
     if all(np.ptp(gap.shares) < 1e-15 for gap in gaps):  # only rounding separates the gaps
         alike = "both scores place every case alike" if difference == 0 else "the gap is the same for every case"
         return Comparison(first, second, difference, 0.0, reason=f"{alike}, so there is no variance to test against")
-    variance = sum(gap.variance_of_mean() for gap in gaps)
+    variance = _variance(gaps[0].squares_about(difference), gaps[1].squares_about(difference), steps)
     z = difference / math.sqrt(variance)
-    return Comparison(first, second, difference, variance, z, float(2 * ndtr(-abs(z))))
+    return Comparison(first, second, difference, variance, z, float(2 * scipy.special.ndtr(-abs(z))))
 
 
 def with_holm(comparisons: Sequence[Comparison]) -> tuple[Comparison, ...]:

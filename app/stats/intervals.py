@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scipy.special import betainc, betaincc, betainccinv, betaincinv, ndtri
+import scipy
 
 from app.stats.counts import Counts
 from app.stats.estimate import Interval
@@ -24,7 +24,7 @@ class Confidence:
 
     @property
     def z(self) -> float:
-        return -float(ndtri(self.tail))
+        return -float(scipy.special.ndtri(self.tail))
 
     @property
     def method_name(self) -> str:
@@ -47,7 +47,11 @@ def edge(holds: Callable[[float], bool], inside: float, outside: float) -> float
 
 
 def _exact_limit(a: int, b: int, tail: float, rate: float, bound: float) -> float:
-    quantile, beyond = (betainccinv, betaincc) if bound else (betaincinv, betainc)
+    quantile, beyond = (
+        (scipy.special.betainccinv, scipy.special.betaincc)
+        if bound
+        else (scipy.special.betaincinv, scipy.special.betainc)
+    )
     limit = float(quantile(a, b, tail))
     # SciPy's inverse is far off for some large counts (1,000 of 10^9), where its forward function is right.
     if math.isclose(beyond(a, b, limit), tail, rel_tol=1e-7):

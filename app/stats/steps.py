@@ -7,6 +7,8 @@ import numpy as np
 from app.stats.counts import Floats
 from app.stats.ranking import Ranking
 
+PART_SIZE = 16_384
+
 
 @dataclass(frozen=True)
 class Steps:
@@ -14,28 +16,50 @@ class Steps:
 
     scores: Floats  # as the ranking stores them
     tp: Floats
-    gain: Floats  # the positives with exactly this score
     fp: Floats
     fp_before: Floats  # without the negatives tied at this score
     positives: int
     negatives: int
+    tp_above: float = 0.0  # in a part, the counts at the step before its first
+    fp_above: float = 0.0
 
     @classmethod
     def of(cls, ranking: Ranking) -> "Steps":
         scores, tp = ranking.positives.distinct()
-        negatives = ranking.negatives
-        return cls(
-            scores=scores,
-            tp=tp,
-            gain=np.diff(tp, prepend=0.0),
-            fp=negatives.reaching(scores),
-            fp_before=negatives.reaching(scores, "right"),
-            positives=ranking.positives.total,
-            negatives=negatives.total,
-        )
+        fp, fp_before = ranking.negatives.reaching_and_passing(scores)
+        return cls(scores, tp, fp, fp_before, ranking.positives.total, ranking.negatives.total)
+
+    @property
+    def gain(self) -> Floats:
+        """The positives with exactly each score."""
+        return _rises(self.tp, self.tp, self.tp_above)
+
+    @property
+    def between(self) -> Floats:
+        """The negatives that score above each step, and below the one before it."""
+        return _rises(self.fp_before, self.fp, self.fp_above)
 
     @property
     def absent_class(self) -> str | None:
         if not self.positives:
             return "no actual positives"
         return None if self.negatives else "no actual negatives"
+
+    def parts(self) -> list["Steps"]:
+        """Runs of steps that fit the processor's cache, where arithmetic is several times faster."""
+        parts = []
+        for start in range(0, len(self.tp), PART_SIZE):
+            run = slice(start, start + PART_SIZE)
+            scores, tp, fp, fp_before = (
+                np.asarray(one[run]) for one in (self.scores, self.tp, self.fp, self.fp_before)
+            )
+            above = (self.tp[start - 1], self.fp[start - 1]) if start else (0.0, 0.0)
+            parts.append(Steps(scores, tp, fp, fp_before, self.positives, self.negatives, *above))
+        return parts
+
+
+def _rises(values: Floats, previous: Floats, first_previous: float) -> Floats:
+    rises = np.empty(len(values))
+    rises[:1] = values[:1] - first_previous
+    np.subtract(values[1:], previous[:-1], out=rises[1:])
+    return rises

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
-from scipy.special import betaincc
+import scipy
 
 from app.stats.best import NEAR, Choice, choice_among, exact_maxima, whole_numbers
 from app.stats.counts import Counts, Floats, counts_at
@@ -122,7 +122,7 @@ def assured_rank(positives: int, target: float, confidence: float) -> int:
     low, high = 0, positives
     while low < high:
         k = (low + high + 1) // 2
-        is_safe = betaincc(k, positives - k + 1, miss_rate) <= risk * (1 + NEAR)
+        is_safe = scipy.special.betaincc(k, positives - k + 1, miss_rate) <= risk * (1 + NEAR)
         low, high = (k, high) if is_safe else (low, k - 1)
     return low
 

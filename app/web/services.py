@@ -59,6 +59,7 @@ def warm_up() -> None:
     """Load the slow libraries while the first visitor is still on the first page."""
 
     def load() -> None:
+        importlib.import_module("scipy.special")
         importlib.import_module("app.render.charts.draw")
         with contextlib.suppress(OSError):
             importlib.import_module("app.render.pdf_report")

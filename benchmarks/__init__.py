@@ -1,0 +1,1 @@
+"""Measurements of speed, load and coverage. Run them through the Makefile."""

@@ -1,0 +1,63 @@
+"""Whole-process times of `fourfold analyze` beside its peers, with a check that the answers agree."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from benchmarks.datasets import Dataset
+from benchmarks.peers import PEERS
+from benchmarks.serving import FOURFOLD
+
+_TITLES = ("Rows", "Positive", "Scores", "Dialect", "Fourfold", "Memory", *PEERS, "vs usual", "vs fastest")
+HEADING = f"| {' | '.join(_TITLES)} |\n|--:|--:|---|---|{'--:|' * (len(_TITLES) - 4)}"
+
+
+@dataclass(frozen=True, order=True)
+class Run:
+    seconds: float
+    peak_mb: float
+    output: bytes
+
+
+def run(command: list[str]) -> Run:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {' '.join(command)}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 976.5625), output)
+
+
+def compare(dataset: Dataset, repeats: int) -> dict[str, Run]:
+    """The median run of each tool. Tools take turns, so that a slow spell of the machine falls on all."""
+    path, positive = str(dataset.path), dataset.positive_label
+    commands = {"fourfold": [FOURFOLD, "analyze", path, "--positive", positive, "--format", "json"]}
+    commands |= {
+        peer: [sys.executable, "-m", "benchmarks.peers", peer, path, dataset.dialect, positive] for peer in PEERS
+    }
+    rounds = [{tool: run(command) for tool, command in commands.items()} for _ in range(repeats)]
+    runs = {tool: sorted(one[tool] for one in rounds)[repeats // 2] for tool in commands}
+    ours = _figures(json.loads(runs["fourfold"].output))
+    for peer in PEERS:
+        for key, theirs in json.loads(runs[peer].output).items():
+            if not math.isclose(ours[key], theirs, rel_tol=1e-9):
+                raise SystemExit(f"{dataset.title}: {key} is {ours[key]} here, but {theirs} from {peer}")
+    return runs
+
+
+def _figures(report: dict[str, Any]) -> dict[str, float]:
+    found = report["metrics"] | report["conventions"] | report["best"]
+    return {key: figure["value"] for key, figure in found.items()} | {"tp": report["counts"]["tp"]}
+
+
+def table_row(dataset: Dataset, runs: dict[str, Run]) -> str:
+    ours, theirs = runs["fourfold"], [runs[peer].seconds for peer in PEERS]
+    cells = [dataset.title, f"{ours.seconds:.2f} s", f"{ours.peak_mb:,.0f} MB", *(f"{one:.2f} s" for one in theirs)]
+    cells += [f"{seconds / ours.seconds:.1f}×" for seconds in (runs["usual script"].seconds, min(theirs))]
+    return f"| {' | '.join(cells)} |"

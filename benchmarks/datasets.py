@@ -1,0 +1,55 @@
+"""Seeded files of labels and scores, in the dialects that the benchmark reads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DIRECTORY = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: int
+    positives: float = 0.1
+    is_tied: bool = False
+    dialect: str = "clean"
+
+    @property
+    def title(self) -> str:
+        return f"{self.rows:,} | {self.positives:.1%} | {'tied' if self.is_tied else 'distinct'} | {self.dialect}"
+
+    @property
+    def path(self) -> Path:
+        return DIRECTORY / f"{self.rows}-{self.positives}-{self.is_tied}-{self.dialect.replace(' ', '-')}.csv"
+
+    @property
+    def positive_label(self) -> str:
+        return "fraud" if self.dialect == "word labels" else "1"
+
+
+def generate(dataset: Dataset) -> None:
+    # Imported here to keep the timing process small, since a child's peak memory starts from its parent's.
+    import numpy as np
+    import polars as pl
+
+    rng = np.random.default_rng(dataset.rows)
+    labels = rng.random(dataset.rows) < dataset.positives
+    scores = 1 / (1 + np.exp(1.5 - rng.standard_normal(dataset.rows) - 1.5 * labels))
+    frame = pl.DataFrame({"label": labels.astype(np.int8), "score": scores.round(3) if dataset.is_tied else scores})
+    if dataset.dialect == "word labels":
+        frame = frame.with_columns(pl.col("label").replace_strict({0: "legit", 1: "fraud"}))
+    if dataset.dialect == "extra columns":
+        amounts = rng.lognormal(3, 1, dataset.rows).round(2)
+        frame = frame.with_row_index("id").with_columns(amount=amounts, shop=pl.lit("north"))
+    if dataset.dialect == "missing values":
+        frame = frame.with_columns(pl.when(pl.int_range(pl.len()) % 10_007 != 5_000).then("score"))
+    has_commas, is_excel = dataset.dialect == "decimal commas", dataset.dialect == "BOM and CRLF"
+    DIRECTORY.mkdir(exist_ok=True)
+    frame.write_csv(
+        draft := dataset.path.with_suffix(".draft"),
+        null_value="NA",
+        separator=";" if has_commas else ",",
+        decimal_comma=has_commas,
+        include_bom=is_excel,
+        line_terminator="\r\n" if is_excel else "\n",
+    )
+    draft.replace(dataset.path)

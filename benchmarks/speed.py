@@ -1,0 +1,44 @@
+"""The benchmark. It prints the tables of docs/benchmark.md."""
+
+import argparse
+import multiprocessing
+import os
+import platform
+from concurrent.futures import ProcessPoolExecutor
+
+from benchmarks import command_line
+from benchmarks.datasets import Dataset, generate
+
+DIALECTS = ("word labels", "decimal commas", "extra columns", "missing values", "BOM and CRLF")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=10_000_000, help="the largest size")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    most = arguments.rows
+    sizes = [Dataset(rows) for rows in sorted({min(rows, most) for rows in (100, 10_000, 1_000_000, most)})]
+    variants = [Dataset(most, 0.002), Dataset(most, 0.5), Dataset(most, is_tied=True), Dataset(most, 0.5, is_tied=True)]
+    variants += [Dataset(most, dialect=dialect) for dialect in DIALECTS]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(generate, [dataset for dataset in sizes + variants if not dataset.path.exists()]))
+
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print(command_line.HEADING)
+    usual_seconds = {}
+    for dataset in sizes + variants:
+        runs = command_line.compare(dataset, arguments.repeats)
+        usual_seconds[dataset] = runs["usual script"].seconds
+        print(command_line.table_row(dataset, runs), flush=True)
+
+    from benchmarks import pages  # only now, since it makes this process large
+
+    print()
+    for_csv = Dataset(min(most, 1_000_000))
+    for line in pages.tables({dataset: usual_seconds[dataset] for dataset in sizes}, for_csv, arguments.repeats):
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
