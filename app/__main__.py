@@ -4,16 +4,14 @@ import gc
 
 
 def main() -> None:
-    # Imported modules are never garbage. Not searching them, now or at exit, saves a fifth of a small run.
-    gc.disable()
+    # Imports and PDF layout make millions of objects and little garbage. Searching them less saves a fifth of a run.
+    gc.set_threshold(200_000)
     from app import cli
 
-    gc.freeze()
-    gc.enable()
     try:
         cli.main(prog_name="fourfold")
     finally:
-        gc.freeze()
+        gc.freeze()  # spares the last search, at exit
 
 
 if __name__ == "__main__":

@@ -54,7 +54,5 @@ class ThresholdTable:
 
     def spread(self, most: int, keep: Iterable[float]) -> np.ndarray:
         """At most so many rows, evenly spaced, and among them those of the thresholds to keep."""
-        if len(self) <= most:
-            return np.arange(len(self))
         kept = np.unique(self.rows_for(keep))
         return np.union1d(kept, np.linspace(0, len(self) - 1, most - len(kept)).round().astype(np.intp))

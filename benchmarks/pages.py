@@ -12,7 +12,9 @@ import psutil
 from benchmarks.datasets import Dataset
 from benchmarks.serving import WAITRESS, Client, Reply, Server, serving
 
-EVERY_ANALYSIS = "min_recall=0.9&cost_fp=1&cost_fn=20&prevalence=0.01&volume=50000&capacity=500&max_fpr=0.1&probabilities=1"
+EVERY_ANALYSIS = (
+    "min_recall=0.9&cost_fp=1&cost_fn=20&prevalence=0.01&volume=50000&capacity=500&max_fpr=0.1&probabilities=1"
+)
 
 
 def timed(request: Callable[[], Reply], repeats: int) -> tuple[float, Reply]:
@@ -74,7 +76,9 @@ def _small_jobs(client: Client) -> dict[str, str]:
         "Four-count page with the prevalence charts": lambda: client.fetch(f"/?prevalence=0.0{next(steps)}"),
         "Four-count PDF": lambda: client.fetch("/report.pdf"),
         "`POST /api/v1/counts`": lambda: client.fetch("/api/v1/counts", counts, "application/json"),
-        "The example, from the click to its results with charts": lambda: client.post_form("/dataset/example", example="twelve"),
+        "The example, from the click to its results with charts": lambda: client.post_form(
+            "/dataset/example", example="twelve"
+        ),
     }
     return {work: _duration(timed(request, 21)[0]) for work, request in jobs.items()}
 

@@ -12,6 +12,7 @@ from app.stats.estimate import Estimate, Interval, undefined
 from app.stats.intervals import Confidence
 from app.stats.measure import Measure
 from app.stats.ranking import Ranking, SortedScores
+from app.stats.steps import PART_SIZE
 
 _DEFINITIONS = (
     Measure(
@@ -56,6 +57,7 @@ CALIBRATION_MEASURES = {measure.key: measure for measure in _DEFINITIONS}
 DECISION_THRESHOLDS = np.arange(1, 100) / 100
 EXTRA_CUTS = (0.2, 0.4, 0.6, 0.8)
 SMALLEST_GROUP = 20
+CASES_FOR_DECILES = 10_000
 MOST_ITERATIONS = 100
 
 
@@ -98,6 +100,10 @@ class _Tally:
 
     def at(self, value: float) -> int:
         return int(self.cases[self.values == value].sum())
+
+    def parts(self) -> list["_Tally"]:
+        runs = (slice(start, start + PART_SIZE) for start in range(0, len(self.values), PART_SIZE))
+        return [_Tally(self.values[run], self.cases[run]) for run in runs]
 
     def finite_logits(self) -> "_Tally":
         inside = (self.values > 0) & (self.values < 1)
@@ -149,15 +155,18 @@ def _line(positives: _Tally, negatives: _Tally, has_certain: bool, confidence: C
 
 def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence) -> Estimate:
     """Logistic regression on the logit by damped Newton steps: the last of the first `free` of (intercept, slope)."""
+    parts = [(sign, part) for sign, tally in ((1, positives), (-1, negatives)) for part in tally.parts()]
 
     def evaluate(line: Floats) -> tuple[float, Floats, Floats]:
         likelihood, gradient, information = 0.0, np.zeros(2), np.zeros(3)
-        for sign, tally in ((1, positives), (-1, negatives)):
+        for sign, tally in parts:
             x, margin = tally.values, sign * (line[0] + line[1] * tally.values)
-            error = scipy.special.expit(-margin)
+            # One exponential gives both the logistic function and its logarithm, without overflow.
+            small = np.exp(-np.abs(margin))
+            error = np.where(margin > 0, small, 1) / (1 + small)
             residual = tally.cases * error
             curvature = residual * (1 - error)
-            likelihood += tally.cases @ scipy.special.log_expit(margin)
+            likelihood += tally.cases @ (np.minimum(margin, 0) - np.log1p(small))
             gradient += sign * np.array([residual.sum(), residual @ x])
             information += [curvature.sum(), curvature @ x, (curvature * x) @ x]
         return likelihood, gradient[:free], information[[[0, 1], [1, 2]]][:free, :free]
@@ -187,14 +196,10 @@ def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence
 
 def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: Confidence) -> tuple[Group, ...]:
     """Tenths of the cases, cut again at fixed probabilities so that a rare high-risk end still shows."""
-    everyone = SortedScores.of(
-        np.append(positives.values, negatives.values), np.append(positives.cases, negatives.cases)
-    )
-    deciles = everyone.at_ranks(np.arange(1, 10) * everyone.total // 10)
-    cuts = np.unique(np.append(deciles, EXTRA_CUTS))
-    smallest = max(1, min(SMALLEST_GROUP, everyone.total // 4))
-    edges, remaining = [0.0], everyone.total
-    for cut, above in zip(cuts, everyone.reaching(cuts), strict=True):
+    remaining = ranking.positives.total + ranking.negatives.total
+    cuts = np.unique(np.append(_deciles(ranking), EXTRA_CUTS))
+    edges, smallest = [0.0], max(1, min(SMALLEST_GROUP, remaining // 4))
+    for cut, above in zip(cuts, ranking.columns_at(cuts).flagged, strict=True):
         if remaining - above >= smallest and above >= smallest:
             edges.append(cut)
             remaining = above
@@ -208,3 +213,13 @@ def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: 
         Group(mean, n, k, Estimate(k / n, interval=intervals.proportion(k, n, confidence)))
         for mean, n, k in zip((sums / cases).tolist(), cases.tolist(), hits.tolist(), strict=True)
     )
+
+
+def _deciles(ranking: Ranking) -> Floats:
+    """From evenly spaced cases of each class, which for small data are all of them."""
+    classes = [(one, min(one.total, CASES_FOR_DECILES)) for one in (ranking.positives, ranking.negatives) if one.total]
+    scores = [one.at_ranks(np.linspace(0, one.total - 1, size).round()) for one, size in classes]
+    everyone = SortedScores.of(
+        np.concatenate(scores), np.concatenate([np.full(n, one.total / n) for one, n in classes])
+    )
+    return everyone.at_ranks(np.arange(1, 10) * everyone.total // 10)

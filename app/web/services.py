@@ -1,6 +1,7 @@
 """What the views share: the settings, the store, and the slots for heavy jobs."""
 
 import contextlib
+import gc
 import importlib
 import logging
 import secrets
@@ -63,6 +64,9 @@ def warm_up() -> None:
         importlib.import_module("app.render.charts.draw")
         with contextlib.suppress(OSError):
             importlib.import_module("app.render.pdf_report")
+        # The libraries are never garbage, and searching them would slow every PDF by a fifth.
+        gc.freeze()
+        gc.set_threshold(20_000)
 
     threading.Thread(target=load, name="warm-up", daemon=True).start()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.render.document import Cell, Column, Row, Table
+from app.render.style import counted
 from app.render.tables.choices import COUNT_COLUMNS
 from app.report import DataReport, Report
 from app.stats.counts import counts_at
@@ -12,7 +13,7 @@ from app.stats.estimate import exact_text
 from app.threshold_table import TABLE_METRICS
 
 PAGE_ROWS = 25
-PRINTED_ROWS = 100
+PRINTED_WHOLE, PRINTED_SPREAD = 100, 50
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,12 @@ def page(report: Report, data: DataReport, wanted: int | None) -> Page:
 
 
 def spread(report: Report, data: DataReport) -> Table:
-    picked = (one.shown.threshold for one in data.suggestions.values())
-    rows = data.score.table.spread(PRINTED_ROWS, [report.options.threshold, *(t for t in picked if t is not None)])
-    note = f"All {len(rows):,} rows."
-    if len(rows) < (size := len(data.score.table)):
+    size = len(data.score.table)
+    rows, note = np.arange(min(size, PRINTED_WHOLE)), f"All {counted(size, 'row')}."
+    if size > PRINTED_WHOLE:
+        picked = (one.shown.threshold for one in data.suggestions.values())
+        keep = [report.options.threshold, *(threshold for threshold in picked if threshold is not None)]
+        rows = data.score.table.spread(PRINTED_SPREAD, keep)
         note = (
             f"A spread of {len(rows)} of the {size:,} rows, including the threshold in use and the best thresholds."
             " The CSV report has them all."

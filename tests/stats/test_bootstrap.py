@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from app.stats import bootstrap
+from tests.support import expanded, of_cases, random_cases
+
+
+def optimism(cases, **options):
+    suggestions = of_cases(cases, bootstrap=True, **options).data.suggestions
+    return {key: suggestions[key].optimism for key in ("f1", "youden")}
+
+
+def slow_bootstrap(cases, metric, resamples=1500):
+    """Resample the cases themselves, and try every threshold."""
+    rng, (labels, scores) = np.random.default_rng(0), np.array(cases).T
+    classes, picks, values = [scores[labels == 1], scores[labels == 0]], [], []
+
+    def at(thresholds, positives, negatives):
+        tp, fp = ((group[:, None] >= thresholds).sum(axis=0) for group in (positives, negatives))
+        return metric(tp, fp, len(positives), len(negatives))
+
+    for _ in range(resamples):
+        draws = [rng.integers(len(group), size=len(group)) for group in classes]
+        bag = [group[draw] for group, draw in zip(classes, draws, strict=True)]
+        thresholds = np.unique(np.concatenate(bag))[::-1]
+        picks.append(thresholds[at(thresholds, *bag).argmax()])
+        values.append(at(picks[-1], *(np.delete(group, draw) for group, draw in zip(classes, draws, strict=True))))
+    return np.mean(values), np.array(picks)
+
+
+@pytest.mark.parametrize(
+    ("key", "metric"),
+    [("f1", lambda tp, fp, m, n: 2 * tp / (tp + fp + m)), ("youden", lambda tp, fp, m, n: (tp * n - fp * m) / (m * n))],
+)
+def test_agrees_with_resampling_case_by_case(key, metric):
+    cases = random_cases(5, 150)
+    ours, (mean, picks) = optimism(cases)[key], slow_bootstrap(cases, metric)
+    assert (ours.resamples, ours.out_of_bag) == (2000, pytest.approx(mean, abs=0.012))
+    assert (picks < ours.threshold_low).mean() < 0.04 < (picks <= ours.threshold_low).mean() + 0.025
+    assert (picks > ours.threshold_high).mean() < 0.04 < (picks >= ours.threshold_high).mean() + 0.025
+
+
+def test_row_order_a_count_column_and_direction_change_nothing():
+    counted = [(label, score, 1 + index % 3) for index, (label, score) in enumerate(random_cases(6, 80, decimals=1))]
+    found = optimism(counted)
+    assert found == optimism(expanded(counted)[::-1])
+    mirrored = optimism([(label, -score, count) for label, score, count in counted], direction=("lower",))
+    assert mirrored["youden"].out_of_bag == found["youden"].out_of_bag
+
+
+def test_drawing_groups_agrees_with_drawing_cases(monkeypatch):
+    cases = random_cases(7, 3000, decimals=1)
+    by_case = optimism(cases)["youden"]
+    monkeypatch.setattr(bootstrap, "ALWAYS_BY_CASE", 0)
+    by_group = optimism(cases)["youden"]
+    assert by_group != by_case
+    assert by_group.out_of_bag == pytest.approx(by_case.out_of_bag, abs=0.003)
+
+
+def test_billions_of_cases_are_not_expanded():
+    found = optimism([(1, 2, 8 * 10**9), (1, 1, 2 * 10**9), (0, 2, 10**9), (0, 1, 9 * 10**9)])["youden"]
+    assert (found.out_of_bag, found.threshold_low, found.threshold_high) == (pytest.approx(0.7, abs=1e-4), 2, 2)
+
+
+def test_one_positive_cannot_be_resampled():
+    found = optimism([(1, 0.9), (0, 0.1), (0, 0.2)])["f1"]
+    assert (found.out_of_bag, bool(found.reason)) == (None, True)

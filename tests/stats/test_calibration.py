@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.special import logit
+from sklearn import metrics as sk
+
+from app.reading.problems import Refusal
+from app.stats import calibration
+from tests.support import expanded, of_cases, random_cases
+
+
+def calibrate(cases):
+    return of_cases(cases, probabilities=True).data.calibration
+
+
+@pytest.mark.parametrize(("size", "decimals"), [(60, None), (400, 2), (40_000, None)])
+def test_agrees_with_scikit_learn_and_statsmodels(size, decimals):
+    cases = random_cases(size, size, decimals=decimals)
+    (labels, scores), ours = np.array(cases).T, calibrate(cases).measures
+    logits, binomial = logit(scores), sm.families.Binomial()
+    fits = {
+        "intercept": sm.GLM(labels, np.ones(size), binomial, offset=logits).fit(tol=1e-12),
+        "slope": sm.GLM(labels, sm.add_constant(logits), binomial).fit(tol=1e-12),
+    }
+    assert ours["brier"].value == pytest.approx(sk.brier_score_loss(labels, scores))
+    assert ours["log_loss"].value == pytest.approx(sk.log_loss(labels, scores))
+    for key, fit in fits.items():
+        found = ours[key].value, ours[key].interval.low, ours[key].interval.high
+        assert found == pytest.approx((fit.params[-1], *fit.conf_int()[-1]), rel=1e-5)
+
+
+def test_net_benefit_and_groups_account_for_every_case():
+    cases = random_cases(8, 500, decimals=2)
+    (labels, scores), found = np.array(cases).T, calibrate(cases)
+    for t, model, treat_all in zip(*vars(found.net_benefit).values(), strict=True):
+        worth = np.where(labels == 1, 1, -t / (1 - t))
+        assert (model, treat_all) == pytest.approx(((worth * (scores >= t)).mean(), worth.mean()))
+    order, start = np.argsort(scores), 0
+    for group in found.groups:
+        members, start = order[start : start + group.cases], start + group.cases
+        assert (group.mean_probability, group.positives) == pytest.approx(
+            (scores[members].mean(), labels[members].sum())
+        )
+    assert start == len(cases)
+
+
+def test_a_count_column_changes_nothing():
+    counted = [(label, score, 1 + index % 4) for index, (label, score) in enumerate(random_cases(9, 90, decimals=2))]
+    ours, theirs = calibrate(counted), calibrate(expanded(counted))
+    assert (ours.measures, ours.groups) == (theirs.measures, theirs.groups)
+
+
+@pytest.mark.parametrize(
+    ("cases", "undefined", "reason"),
+    [
+        ([(1, 0.0), (0, 0.4), (1, 0.6), (0, 0.7)], ["log_loss", "intercept", "slope"], "exactly 0 or 1 proved wrong"),
+        ([(1, 0.9), (1, 0.8), (0, 0.3), (0, 0.2)], ["slope"], "do not overlap"),
+        ([(1, 0.4), (0, 0.4)], ["slope"], "do not overlap"),
+        ([(1, 1.0), (0, 0.0)], ["intercept", "slope"], "strictly between"),
+        ([(1, 0.7), (1, 0.4)], ["intercept", "slope"], "needs a positive and a negative"),
+    ],
+)
+def test_what_cannot_be_fitted_is_not_clipped(cases, undefined, reason):
+    reasons = {key: one.reason for key, one in calibrate(cases).measures.items() if one.value is None}
+    assert list(reasons) == undefined
+    assert all(reason in text for text in reasons.values())
+
+
+def test_a_fit_that_does_not_converge_says_so(monkeypatch):
+    monkeypatch.setattr(calibration, "MOST_ITERATIONS", 1)
+    assert calibrate(random_cases(1)).measures["slope"].reason == "the fit did not converge"
+
+
+@pytest.mark.parametrize(("score", "direction"), [(1.2, "higher"), (-0.1, "higher"), (0.9, "lower")])
+def test_other_scores_are_refused(score, direction):
+    with pytest.raises(Refusal, match=r"(?i)probabilities"):
+        of_cases([(1, score), (0, 0.2)], probabilities=True, direction=(direction,))

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import special, stats
+from statsmodels.stats.multitest import multipletests
+
+from tests.support import analyse, as_text, of_cases, random_cases, tied_scores
+
+three_scores = st.lists(
+    st.tuples(st.integers(0, 1), tied_scores, tied_scores, tied_scores, st.integers(2, 3)), min_size=4, max_size=12
+).filter(lambda rows: len({row[0] for row in rows}) == 2)
+
+
+def pairwise_wins(labels, scores):
+    gaps = np.subtract.outer(scores[labels == 1], scores[labels == 0])
+    return (np.sign(gaps) + 1) / 2
+
+
+def slow_variance(wins):
+    return wins.mean(axis=1).var(ddof=1) / wins.shape[0] + wins.mean(axis=0).var(ddof=1) / wins.shape[1]
+
+
+def compare(rows, names, **options):
+    text = as_text(rows, ",".join(("label", *names, "count")))
+    return analyse(text, label_column="label", score_column=names, count_column="count", **options).data.comparisons
+
+
+@pytest.mark.parametrize("decimals", [None, 1])
+def test_large_classes_get_delong_on_the_logit_scale(decimals):
+    cases = random_cases(3, decimals=decimals)
+    wins = pairwise_wins(*np.array(cases).T)
+    auc, interval = wins.mean(), of_cases(cases).data.score.areas["roc_auc"].interval
+    half = stats.norm.ppf(0.975) * slow_variance(wins) ** 0.5 / (auc * (1 - auc))
+    assert (interval.low, interval.high) == pytest.approx(special.expit(special.logit(auc) + np.array([-half, half])))
+
+
+@pytest.mark.parametrize(
+    "counted", [[(1, 2, 20), (1, 0, 9), (0, 1, 50)], [(1, 2, 40), (0, 1, 40)], [(1, 1, 40), (0, 1, 40)]]
+)
+def test_a_small_class_or_no_variance_gets_newcombes_score_interval(counted):
+    report = of_cases(counted)
+    auc, m, n = report.data.score.areas["roc_auc"], report.counts.positives, report.counts.negatives
+    theta, h = np.linspace(0, 1, 1_000_001), (m + n) / 2 - 1
+    variance = theta * (1 - theta) * (1 + h * (1 - theta) / (2 - theta) + h * theta / (1 + theta)) / (m * n)
+    inside = theta[(auc.value - theta) ** 2 <= stats.norm.ppf(0.975) ** 2 * variance]
+    assert (auc.interval.low, auc.interval.high) == pytest.approx((inside[0], inside[-1]), abs=2e-6)
+
+
+def test_one_positive_has_an_auc_but_no_interval():
+    auc = of_cases([(0, 0.9), (1, 0.6), (0, 0.4)]).data.score.areas["roc_auc"]
+    assert (auc.value, auc.interval.low, auc.interval.reason) == (0.5, None, "fewer than two cases in a class")
+
+
+@given(three_scores)
+def test_paired_tests_match_the_quadratic_definition(rows):
+    labels, a, b, c, _ = np.repeat(np.array(rows), [row[-1] for row in rows], axis=0).T
+    wins = {"a": pairwise_wins(labels, a), "b": pairwise_wins(labels, -b), "c": pairwise_wins(labels, c)}
+    pairs = compare(rows, ("a", "b", "c"), direction=("higher", "lower", "higher"))
+    assert [pair.first + pair.second for pair in pairs] == ["ab", "ac", "bc"]
+    for pair in pairs:
+        gap = wins[pair.first] - wins[pair.second]
+        assert (pair.test.difference, pair.test.variance) == pytest.approx((gap.mean(), slow_variance(gap)))
+        assert pair.test.reason or pair.test.p == pytest.approx(
+            2 * stats.norm.sf(abs(gap.mean()) / slow_variance(gap) ** 0.5)
+        )
+    if tested := [pair.test for pair in pairs if pair.test.p is not None]:
+        assert [test.p_holm for test in tested] == pytest.approx(
+            multipletests([test.p for test in tested], method="holm")[1]
+        )
+
+
+@pytest.mark.parametrize(
+    ("rows", "difference", "reason"),
+    [
+        ([(1, 3, 30, 2), (0, 2, 20, 2), (1, 1, 10, 2)], 0, "alike"),
+        ([(1, 2, 1, 5), (0, 1, 2, 5)], 1, "same for every case"),
+        ([(1, 2, 1, 1), (0, 1, 2, 5)], 1, "fewer than two"),
+        ([(1, 2, 1, 5), (1, 1, 2, 5)], None, "no actual negatives"),
+    ],
+)
+def test_untestable_pairs_say_why(rows, difference, reason):
+    (pair,) = compare(rows, ("a", "b"))
+    assert (pair.test.difference, pair.test.p, pair.interval.low) == (difference, None, None)
+    assert reason in pair.test.reason
