@@ -23,7 +23,7 @@ from app.stats.intervals import PROPORTION_METHODS
 
 CELLS = ("tp", "fp", "fn", "tn")
 COUNT = Allowed("a whole number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT, whole=True)
-AMOUNT = Allowed("a number above 0, up to 10^15", lambda n: 0 < n <= MAX_COUNT)
+AMOUNT = Allowed("a whole number from 1 to 10^15", lambda n: 1 <= n <= MAX_COUNT, whole=True)
 COST = Allowed("a number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT)
 SHARE = Allowed("above 0 and at most 1, such as 0.9 or 90%", lambda n: 0 < n <= 1)
 

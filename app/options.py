@@ -19,16 +19,16 @@ class Targets:
     min_specificity: float | None = None
     min_precision: float | None = None
     max_flagged: float | None = None
-    capacity: float | None = None
+    capacity: int | None = None
     prevalence: float | None = None
-    volume: float | None = None
+    volume: int | None = None
 
     @property
     def share_flagged(self) -> Fraction | None:
         """The tighter of the stated share and the capacity."""
         shares = [] if self.max_flagged is None else [as_typed(self.max_flagged)]
         if self.capacity is not None and self.volume is not None:
-            shares.append(as_typed(self.capacity) / as_typed(self.volume))
+            shares.append(Fraction(self.capacity, self.volume))
         return min(shares, default=None)
 
 

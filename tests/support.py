@@ -1,10 +1,12 @@
 """Short ways to run Fourfold, and slow, obvious answers to check it against."""
 
 import io
+import time
 from dataclasses import fields
 from fractions import Fraction
 
 import numpy as np
+import openpyxl
 from hypothesis import strategies as st
 
 from app.options import Options
@@ -70,3 +72,23 @@ directions = st.sampled_from(["higher", "lower"])
 tied_scores = st.integers(-4, 4).map(lambda n: n / 4)
 counted_cases = st.lists(st.tuples(st.integers(0, 1), tied_scores, st.integers(1, 4)), min_size=2, max_size=14)
 both_classes = counted_cases.filter(lambda cases: len({case[0] for case in cases}) == 2)
+
+
+def workbook(sheets):
+    """An .xlsx file. A sheet called "hidden" is hidden."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)

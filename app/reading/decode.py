@@ -67,8 +67,7 @@ def to_text(data: bytes, limits: Limits) -> bytes:
     if _has_bare_return(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _check_lines(text, limits)
-    # polars would take these first bytes for a compressed stream.
-    return b" " + text if text.startswith((b"x^", b"x\x01")) else text
+    return text
 
 
 def _utf8(data: bytes) -> bytes:

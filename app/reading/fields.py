@@ -1,5 +1,6 @@
 """The whole text as columns, one row for each line, read by polars."""
 
+import codecs
 import csv
 import io
 from collections.abc import Mapping, Sequence
@@ -37,7 +38,7 @@ class Fields:
         """Fields past the table's width are read too, since polars would drop them in silence."""
         indexes = range(len(self.layout.names) + SPARE_FIELDS)
         return pl.scan_csv(
-            text,
+            _as_plain(text),
             has_header=False,
             separator=self.layout.separator,
             skip_lines=skip,
@@ -55,7 +56,7 @@ class Fields:
         """Those of these rows that are not filler, ascending: their `row`, their `text`, and what is wanted."""
         line, bare = pl.col("line"), pl.col("text").str.strip_chars().str.strip_prefix("\ufeff")
         found = (
-            pl.scan_lines(self.text, name="text", row_index_name="line")
+            pl.scan_lines(_as_plain(self.text), name="text", row_index_name="line")
             .filter(line.is_in((rows + self.layout.first_line).implode()))
             .filter(~bare.str.contains(FILLER) & bare.ne_missing(self.layout.header_text))
             .select("text", row=line - self.layout.first_line)
@@ -84,7 +85,9 @@ def read_fields(
         return fields, collect(fields)
     rows = fields.line_count() - layout.first_line
     _check_rows(rows, limits)
-    if f'{layout.separator} "'.encode() not in fields.text:
+    # An open quote swallows lines, which the count of rows shows, unless it is on the last line.
+    last_line = fields.text[fields.text.rfind(b"\n", 0, -1) + 1 :]
+    if last_line.count(b'"') % 2 == 0 and f'{layout.separator} "'.encode() not in fields.text:
         try:
             if (frame := collect(fields)).height == rows:
                 return fields, frame
@@ -102,6 +105,11 @@ def data_contain(character: bytes, text: bytes, layout: Layout) -> bool:
     return text.find(character, start) >= 0
 
 
+def _as_plain(text: bytes) -> bytes:
+    """polars takes these first bytes for a compressed stream, and ignores a byte-order mark before them."""
+    return codecs.BOM_UTF8 + text if text.startswith((b"x^", b"x\x01", b"x\xda")) else text
+
+
 def _check_rows(rows: int, limits: Limits) -> None:
     if rows > limits.max_rows:
         advice = "Group equal rows and give their number in a count column."
@@ -111,7 +119,7 @@ def _check_rows(rows: int, limits: Limits) -> None:
 def _single_spaced(text: bytes) -> bytes:
     out = io.BytesIO()
     line = pl.col("line").str.strip_chars(" \t").str.replace_all("[ \t]{2,}|\t", " ")
-    pl.scan_lines(text).select(line).sink_csv(out, include_header=False, quote_style="never")
+    pl.scan_lines(_as_plain(text)).select(line).sink_csv(out, include_header=False, quote_style="never")
     return out.getvalue()
 
 

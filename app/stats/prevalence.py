@@ -51,7 +51,7 @@ class Outlook:
     expected: dict[str, Estimate]
 
     @classmethod
-    def of(cls, counts: Counts[int], prevalence: float | None, volume: float | None) -> "Outlook":
+    def of(cls, counts: Counts[int], prevalence: float | None, volume: int | None) -> "Outlook":
         rates = {key: METRICS[key].estimate(counts) for key in ("recall", "specificity")}
         expected = ("alerts", "false_alarms", "misses") if volume else ()
         if not (counts.total and (weights := Weights.of(counts.positives, counts.negatives, prevalence))):
@@ -59,7 +59,7 @@ class Outlook:
             return cls(rates | {"precision": unknown, "flagged": unknown}, dict.fromkeys(expected, unknown))
         shares = weights.shares(counts)
         rates |= {"precision": METRICS["precision"].estimate(shares), "flagged": Estimate(shares.flagged)}
-        amounts = (Estimate(share * as_typed(volume or 0)) for share in (shares.flagged, shares.fp, shares.fn))
+        amounts = (Estimate(share * (volume or 0)) for share in (shares.flagged, shares.fp, shares.fn))
         return cls(rates, dict(zip(expected, amounts, strict=False)))
 
 

@@ -142,5 +142,6 @@ def change_reading(dataset: str, reading: str, view: str) -> ResponseReturnValue
     if "score_column" in given.getlist("set"):
         usual = visit.form.direction.data[0]
         query["direction"] = [given.get(f"direction:{column}", usual) for column in form.score_column.data or ("",)]
+        view = "compare" if len(form.score_column.data) > 1 else view
     place = {"dataset": dataset, "reading": visit.kept.save_reading(form.changed())}
     return redirect(Links(query, place).to(".page", view=view), 303)

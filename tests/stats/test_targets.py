@@ -91,6 +91,6 @@ def test_assured_recall_is_the_kth_weakest_positive(counted, direction):
 
 def test_a_capacity_is_a_share_of_the_volume_and_gives_expected_numbers():
     counted = [(1, 3, 10), (1, 2, 10), (0, 2, 40), (0, 1, 940)]
-    suggestion = of_cases(counted, capacity=500.0, volume=10_000.0).data.suggestions["max_flagged"]
+    suggestion = of_cases(counted, capacity=500, volume=10_000).data.suggestions["max_flagged"]
     assert suggestion.choice.threshold == 3
     assert [one.value for one in suggestion.outlook.expected.values()] == [100, 0, 100]

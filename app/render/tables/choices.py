@@ -28,7 +28,7 @@ def goals(options: Options) -> dict[str, str]:
         for target in (options.min_recall, options.min_specificity, options.min_precision, options.max_flagged)
     )
     limits = [f"{share} flagged"] * bool(options.max_flagged)
-    limits += [f"{options.capacity:,.15g} alerts"] if options.capacity else []
+    limits += [f"{options.capacity:,} alerts"] if options.capacity else []
     return {
         "f1": "Best F1",
         "youden": "Best J",
@@ -98,7 +98,7 @@ def _notes(options: Options, data: DataReport) -> list[str]:
             " The four counts, F1 and J are those of the data."
         )
     if options.volume is not None:
-        notes.append(f"Alerts, false alarms and misses are the numbers expected in {options.volume:,.15g} cases.")
+        notes.append(f"Alerts, false alarms and misses are the numbers expected in {options.volume:,} cases.")
     return notes
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from app.form_fields import NumberField
 from app.forms import AnalysisForm, CountsForm
 from app.reading.dataset import InputSummary
 from app.reading.leftovers import Omission
@@ -17,8 +18,8 @@ def settings(report: Report) -> Table:
     for field in sorted(form.option_fields(), key=lambda field: field.name not in ("threshold", "direction")):
         if field.name not in names or (value := getattr(report.options, field.name)) is None or value is False:
             continue
-        if isinstance(value, float):
-            cell = Cell(value, "exact")
+        if isinstance(field, NumberField):
+            cell = Cell(value, "count" if field.allowed.whole else "exact")
         else:
             choices = getattr(field, "choices", {True: "Yes"})
             cell = Cell("; ".join(choices[one] for one in (value if field.repeats else [value])))

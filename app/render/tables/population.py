@@ -32,5 +32,5 @@ def expected(report: Report) -> Table | None:
     rows = [Row(key, OUTLOOK_TITLES[key], [Cell.of(one, "amount")]) for key, one in report.outlook.expected.items()]
     if not rows:
         return None
-    title = f"Expected in {report.options.volume:,.15g} cases"
+    title = f"Expected in {report.options.volume:,} cases"
     return Table("expected", title, "Outcome", [Column("value", "Cases")], rows)

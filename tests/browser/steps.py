@@ -1,0 +1,32 @@
+"""Things that a user does."""
+
+import io
+
+from pypdf import PdfReader
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def open_view(page, name):
+    with page.expect_navigation():
+        page.locator(".tabs").get_by_role("link", name=name).click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name).first.click()
+    return started.value.path().read_bytes()
+
+
+def pdf_text(page):
+    return "\n".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(download(page, "Download PDF"))).pages)
+
+
+def upload(page, path, **fields):
+    page.set_input_files("#file", path)
+    for name, text in fields.items():
+        page.fill(f"#{name}", text)
+    press(page, "Calculate Now")

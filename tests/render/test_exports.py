@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from pypdf import PdfReader
+
+from app.render import csv_report
+from app.render.charts.catalogue import CHART_NAMES, chart_of
+from app.render.charts.draw import draw
+from app.render.charts.inline import for_print
+from app.render.formats import FORMATS
+from app.stats.metrics import METRICS
+from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases, slow_table
+
+EVERYTHING = {"prevalence": 0.01, "volume": 10_000, "capacity": 50, "cost_fp": 1.0, "cost_fn": 9.0, "min_recall": 0.9}
+EVERYTHING |= {"min_specificity": 0.9, "min_precision": 0.9, "max_fpr": 0.2, "bootstrap": True, "beta": 2.0}
+HOSTILE = '=cmd|<b>$x$</b>;@A1 style="a:b"'
+
+
+def export(report, name):
+    return b"".join(FORMATS[name].render(report))
+
+
+def pages_of(report):
+    return [page.extract_text() for page in PdfReader(io.BytesIO(export(report, "pdf"))).pages]
+
+
+@pytest.fixture(scope="module")
+def full_report():
+    rows = [(HOSTILE if label else "良性", score, 1 - score**2) for label, score in random_cases(1, 400)]
+    csv.writer(out := io.StringIO()).writerows([("label", HOSTILE, "_other"), *rows, ("", 0.5, 0.5)])
+    return analyse(out.getvalue(), positive=(HOSTILE,), score_column=("2", "3"), probabilities=True, **EVERYTHING)
+
+
+def test_csv_holds_the_figures_then_the_whole_table_at_full_precision(monkeypatch):
+    monkeypatch.setattr(csv_report, "BLOCK_ROWS", 64)
+    report = of_cases(cases := random_cases(2))
+    data = export(report, "csv")
+    figures, table = (list(csv.DictReader(io.StringIO(part))) for part in data.decode("utf-8-sig").split("\r\n\r\n"))
+    values = {row["key"]: float(row["value"]) for row in figures if row["section"] == "metrics" and row["value"]}
+    assert data.startswith(b"\xef\xbb\xbfsection,")
+    assert values == {key: float(report.metrics[key].value) for key in METRICS}
+    assert [tuple(float(row[key]) for key in ("threshold", "tp", "fp", "fn", "tn")) for row in table] == slow_table(
+        cases
+    )
+    assert (table[-1]["mcc"], table[-1]["recall"]) == ("N/A", "1.0")
+
+
+def test_csv_has_every_section_and_no_cell_that_a_spreadsheet_would_run(full_report):
+    text = export(full_report, "csv").decode("utf-8-sig").partition("\r\n\r\n")[0]
+    sections = {row[0] for row in csv.reader(io.StringIO(text))}
+    assert sections >= {"settings", "input", "labels", "left_out", "best", "bootstrap", "at_prevalence", "comparisons"}
+    assert sections >= {"calibration", "net_benefit", "conventions", "paper"}
+    for separator in ",;":
+        assert not [
+            cell
+            for row in csv.reader(io.StringIO(text), delimiter=separator)
+            for cell in row
+            if cell[:1] in tuple("=+@")
+        ]
+
+
+def test_pdf_numbers_its_pages_and_keeps_users_text_as_text(full_report):
+    pages = pages_of(full_report)
+    assert all(f"Page {number} of {len(pages)}" in page for number, page in enumerate(pages, 1))
+    for text in (
+        "<b>$x$</b>",
+        "Missing label",
+        "Reliability plot",
+        "of the 400 rows",
+        "Do the best thresholds hold up?",
+    ):
+        assert text in "".join(pages)
+
+
+def test_pdf_repeats_the_table_heading_and_prints_thresholds_unrounded():
+    report = of_cases(cases := random_cases(3, 100), decimals=10)
+    pages = [page for page in pages_of(report) if any(repr(score) in page for _, score in cases)]
+    assert all(repr(score) in "".join(pages) for _, score in cases)
+    assert sum("Threshold TP FP FN TN" in page for page in pages) >= 2
+
+
+def test_pdf_of_a_long_table_includes_the_chosen_and_best_rows():
+    cases = random_cases(4, 3000)
+    report = of_cases(cases, threshold=cases[7][1])
+    spread = "".join(pages_of(report)).rpartition("Threshold table")[2]
+    for threshold in (cases[7][1], *(choice.threshold for choice in report.data.score.best.values())):
+        assert repr(threshold) in spread
+
+
+def test_pdf_fetches_nothing(monkeypatch, tmp_path):
+    from app.render import pdf_report
+
+    (secret := tmp_path / "secret.css").write_text('body::before { content: "LEAKED" }')
+    page = pdf_report.standalone().from_string(f'<link rel="stylesheet" href="{secret.as_uri()}">Report')
+    monkeypatch.setattr(pdf_report, "_TEMPLATE", page)
+    assert "LEAKED" not in pages_of(analyse(SIX_CASES))[0]
+
+
+@pytest.mark.parametrize("name", CHART_NAMES)
+def test_each_chart_is_a_plain_svg_and_a_300_dpi_png(full_report, name):
+    chart = chart_of(full_report, name)
+    tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(for_print(chart, name)).iter()}
+    assert tags <= {"svg", "defs", "g", "path", "text", "use", "clipPath", "rect"}
+    assert round(Image.open(io.BytesIO(draw(chart, "png"))).info["dpi"][0]) == 300
+
+
+def test_a_chart_shows_a_name_letter_for_letter(full_report):
+    assert HOSTILE in ElementTree.fromstring(for_print(chart_of(full_report, "scores"), "scores")).itertext()
+
+
+extremes = st.sampled_from([0.0, 1.0, 1 + 2**-52, 5e-324, 1e-300, -1.7e308, 1.7e308, 1e17, 0.5])
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(st.tuples(st.integers(0, 1), extremes, extremes), min_size=2, max_size=5), st.sampled_from([1e-300, 0.3])
+)
+def test_degenerate_data_render_everywhere(rows, prevalence):
+    in_range = all(0 <= row[1] <= 1 for row in rows)
+    options = EVERYTHING | {"prevalence": prevalence, "probabilities": in_range, "decimal_mark": "."}
+    report = analyse(as_text(rows, "label,a,b"), label_column="label", score_column=("a", "b"), **options)
+    assert json.loads(export(report, "json"))["input"]["rows"] == len(rows)
+    assert b"nan" not in (export(report, "text") + export(report, "csv")).lower().split()
+    for name in CHART_NAMES:
+        if chart := chart_of(report, name):
+            assert " nan" not in for_print(chart, name)

@@ -1,0 +1,86 @@
+"""The arithmetic, the notices, the verdicts and the paragraph."""
+
+import math
+import re
+
+import pytest
+
+from app.examples import EXAMPLES
+from app.options import Options
+from app.render.contents import tables_of
+from app.render.paragraph import paragraph
+from app.render.working import workings
+from app.service import report_counts
+from app.stats.counts import Counts
+from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases
+
+
+def test_every_step_of_the_arithmetic_has_the_metrics_value():
+    report = report_counts(Counts(1200, 14, 15, 58), Options(beta=0.5))
+    for key, working in workings(report).items():
+        for step in working.steps[1:-1]:
+            python = step.translate(str.maketrans({",": "", "×": "*", "−": "-", "²": "**2"}))
+            python = re.sub(r"√(\d+)", r"√(\1)", python).replace("√", "sqrt")
+            assert eval(python, {"sqrt": math.sqrt}) == pytest.approx(report.metrics[key].value), step
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        (SIX_CASES, []),
+        ("1,0.2\n0,0.9\n0,0.6\n", ["auc_below_half", "pr_auc_gap"]),
+        ("1,7\n0,3\n0,2\n", ["threshold_outside"]),
+        ("1,1\n0,0\n0,0\n", ["two_scores"]),
+        ("1,0.9\n0,0.2\n2,0.3\n", ["many_labels"]),
+        ("1,0.9\n1,0.2\n1,0.3\n", ["one_class"]),
+        ("1,0.9\n1,0.1\n0,0.2\n" + "0,0.1\n" * 9, ["pr_auc_gap"]),
+    ],
+)
+def test_notices(text, codes):
+    assert [notice.code for notice in analyse(text).notices] == codes
+
+
+def test_the_paragraph_states_the_rule_the_rows_left_out_and_the_methods():
+    text = paragraph(analyse(SIX_CASES + "1,NA\n", direction=("lower",), threshold=0.45))
+    for fact in ("6 cases, 3 positive", "“score” <= 0.45", "1 row (missing score: 1)", "Clopper–Pearson", "Newcombe"):
+        assert fact in text
+    assert "suggested" not in text
+
+
+def test_the_paragraph_owns_up_to_a_threshold_picked_from_the_data():
+    cases = random_cases(4)
+    picked = of_cases(cases, min_recall=0.9).data.suggestions["min_recall"].choice.threshold
+    assert "suggested by these same data (recall of at least 90%)" in paragraph(
+        of_cases(cases, min_recall=0.9, threshold=picked)
+    )
+
+
+def test_no_evidence_of_a_difference_is_not_called_equality():
+    rows = [
+        (label, score, other, score)
+        for (label, score), (_, other) in zip(random_cases(1), random_cases(2), strict=True)
+    ]
+    rows = [(*row[:3], round(row[3], 1)) for row in rows] + [(1, 0.5, "NA", 0.5)]
+    tables = tables_of(analyse(as_text(rows, "label,good,noise,rounded"), score_column=("good", "noise", "rounded")))
+    clear, unclear, _ = (row.note for row in tables["comparisons"].rows)
+    assert clear == "There is evidence that “good” has a higher ROC AUC than “noise”."
+    assert "does not make them equal" in unclear
+    assert "incomplete: 1." in tables["scores"].notes[0]
+
+
+def test_other_tools_conventions_are_listed_only_where_they_differ():
+    assert "conventions" not in tables_of(report_counts(Counts(1, 2, 3, 4), Options()))
+    listed = tables_of(of_cases([(1, 0.4), (0, 0.4), (1, 0.3), (0, 0.1)]))["conventions"].rows
+    assert [row.key for row in listed] == [
+        "roc_auc_symmetric",
+        "pr_auc_from_one",
+        "youden_midpoint",
+        "f1_as_zero",
+        "mcc_as_zero",
+    ]
+    assert "pr_auc_from_one" not in [row.key for row in tables_of(analyse(SIX_CASES))["conventions"].rows]
+
+
+def test_the_rating_example_gives_its_published_auc():
+    report = analyse(EXAMPLES["ratings"].text(), count_column="count")
+    assert (report.counts.total, round(report.data.score.areas["roc_auc"].value, 3)) == (109, 0.893)

@@ -1,0 +1,78 @@
+import json
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+from app.cli import main
+from app.examples import EXAMPLES
+from tests.support import SIX_CASES
+
+
+def run(command, data=SIX_CASES, **environment):
+    return CliRunner().invoke(main, shlex.split(command), data, environment, catch_exceptions=False)
+
+
+def test_counts_as_text():
+    done = run("counts 1 0 31 0")
+    assert "3.13%" in done.stdout
+    assert "N/A: no actual negatives." in done.stdout
+
+
+def test_the_example_gives_its_documented_figures():
+    report = json.loads(run("analyze - --threshold 0.7 --format json", EXAMPLES["twelve"].text()).stdout)
+    areas = [
+        report["metrics"][key]["value"] for key in ("roc_auc", "pr_auc", "average_precision", "average_precision_step")
+    ]
+    assert areas == pytest.approx([0.6571, 0.7566, 0.7831, 0.7763], abs=5e-5)
+    assert (report["best"]["f1"]["threshold"], report["best"]["youden"]["threshold"]) == (0.61, 0.76)
+    assert report["counts"] == {"tp": 5, "fp": 3, "fn": 2, "tn": 2}
+
+
+@pytest.mark.parametrize("command", ["counts 1 2 3 4", "analyze -"])
+@pytest.mark.parametrize(
+    ("ending", "start"), [("pdf", b"%PDF"), ("csv", b"\xef\xbb\xbf"), ("json", b"{"), ("txt", b"Settings")]
+)
+def test_the_output_file_names_the_format(command, ending, start, tmp_path):
+    assert run(f"{command} --output {tmp_path}/report.{ending}").exit_code == 0
+    assert (tmp_path / f"report.{ending}").read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("counts -1 2 3 4", "TP: True positives (TP) must be a whole number"),
+        ("counts 1 2 3", "Give four counts"),
+        ("counts 1 2 3 4 --threshold 1", "No such option"),
+        ("analyze no-such-file", "No such file"),
+        ("analyze - --beta 1 --beta 2", "more than once"),
+        ("analyze - --direction higher --direction lower", "--direction: Give one direction"),
+        ("analyze - --score-column risk", "--score-column score"),
+        ("analyze - --output no/such/place", "Cannot write"),
+    ],
+)
+def test_refusals_exit_with_2(command, message):
+    done = run(command)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_the_options_that_a_question_suggests_answer_it():
+    data = "it's bad,0.9\nfine,0.2\nfine,0.6\n"
+    suggestion = run("analyze -", data).stderr.splitlines()[2].strip().partition("  ")[0]
+    assert json.loads(run(f"analyze - --format json {suggestion}", data).stdout)["input"]["positives"] == 1
+
+
+def test_the_input_is_never_overwritten(tmp_path):
+    (path := tmp_path / "data.csv").write_text(SIX_CASES)
+    assert (run(f"analyze {path} --output {path}").exit_code, path.read_text()) == (2, SIX_CASES)
+
+
+def test_labels_cannot_drive_the_terminal():
+    done = CliRunner().invoke(main, ["analyze", "-"], SIX_CASES * 9 + "\x1b]0;title\x07,0.5\n", color=True)
+    assert "]0;title" in done.stderr
+    assert "\x1b" not in done.stderr
+
+
+def test_a_bad_setting_is_named():
+    assert "FOURFOLD_MAX_ROWS must be a whole number" in run("analyze -", FOURFOLD_MAX_ROWS="lots").stderr

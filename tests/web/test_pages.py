@@ -1,0 +1,192 @@
+"""The pages, as a browser without script uses them."""
+
+import builtins
+import io
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+
+from app.examples import EXAMPLES
+from app.web.dataset_views import VIEWS
+from tests.support import SIX_CASES, as_text, random_cases
+
+
+def soup(reply):
+    return BeautifulSoup(reply.text, "html.parser")
+
+
+def headline(reply):
+    return [figure.text for figure in soup(reply).select(".headline .figure")]
+
+
+def answer(visitor, question, text):
+    button = soup(question).find("button", string=re.compile(re.escape(text)))
+    return visitor.post(button.find_parent("form")["action"], answer=button["value"])
+
+
+def test_the_counts_page_opens_with_an_answer_and_takes_counts_from_its_url(visitor):
+    assert headline(visitor.get("/")) == ["80.00%", "20.00%", "80.00%"]
+    reply = visitor.get("/?tp=0&fp=0&fn=3&tn=7&decimals=0")
+    assert headline(reply) == ["0%", "0%", "N/A"]
+    assert "no positive predictions" in reply.text
+
+
+@pytest.mark.parametrize("path", ["/", "/report.pdf"])
+def test_a_bad_count_is_kept_and_linked_from_the_summary(visitor, path):
+    reply = visitor.get(path, tp="eight", fp="2", fn="", tn="4")
+    page = soup(reply)
+    assert reply.status_code == 422
+    assert [link["href"] for link in page.select(".problem a")] == ["#tp", "#fn"]
+    assert [page.find(id=name)["value"] for name in ("tp", "fp", "fn", "tn")] == ["eight", "2", "", "4"]
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_every_view_of_an_example_works_with_every_link_on_it(visitor, example):
+    results = visitor.post("/dataset/example", example=example).request
+    query, guide, seen = results.query_string.decode() + "&prevalence=0.1", soup(visitor.get("/guide")), set()
+    for view in VIEWS:
+        page = soup(visitor.get(f"{results.path}{view}?{query}"))
+        ids = [element["id"] for element in page.select("[id]")]
+        assert len(ids) == len(set(ids))
+        for link in {link["href"] for link in page.select("main a[href]:not(.apply)")} - seen:
+            path, _, anchor = link.partition("#")
+            assert guide.find(id=anchor) if path == "/guide" and anchor else visitor.get(path).status_code == 200, link
+            seen.add(link)
+    assert len(seen) > 30
+
+
+def test_a_table_row_applies_its_threshold_and_paging_keeps_it(visitor):
+    path = visitor.keep(as_text(random_cases(1, 120)))
+    row = soup(visitor.get(path, page=4)).select(".table-thresholds tbody tr")[3]
+    page = soup(visitor.get(row.a["href"]))
+    assert page.select_one(".table-thresholds .current").text == row.text
+    assert page.find(id="threshold")["value"] == row.a.text
+    assert f"threshold={row.a.text}" in page.find(id="page-last")["href"]
+    assert "Rows 101 to 120 of 120" in visitor.get(path, page=999).text
+
+
+def test_a_low_auc_offers_a_flip_but_does_not_make_it(visitor):
+    reply = visitor.post("/dataset", paste="1,0.1\n0,0.9\n1,0.2\n0,0.7\n")
+    assert headline(reply)[3] == "0.0000"
+    assert headline(visitor.get(soup(reply).select_one(".notice a")["href"]))[3] == "1.0000"
+
+
+def test_questions_are_answered_without_a_second_upload_and_keep_data_out_of_urls(visitor):
+    file = io.BytesIO(b"status,lactate,crp\nseptic,4,1\nwell,1,2\nseptic,3,9\nwell,2,7\n"), "ward.csv"
+    question = visitor.post("/dataset", file=file, threshold="3")
+    assert [cell.text for cell in soup(question).select(".preview td")[:3]] == ["septic", "4", "1"]
+    results = answer(visitor, answer(visitor, question, "lactate"), "septic")
+    assert headline(results)[:4] == ["1.0000", "0.0000", "1.0000", "1.0000"]
+    urls = [element.get("href") or element["action"] for element in soup(results).select("a[href], form[action]")]
+    assert not [url for url in (*urls, results.request.url) if re.search("septic|lactate|ward", url)]
+
+
+def test_a_bad_row_is_quoted_and_nothing_typed_is_lost(visitor):
+    paste = "\n1,0.9\n0,<b>abc\n0,0.1\n"
+    reply = visitor.post("/dataset", paste=paste, positive="1.0", threshold="30%", direction="lower", beta="2")
+    page = soup(reply)
+    assert (reply.status_code, page.select_one(".bad-line").text[:16]) == (422, "Line 3: 0,<b>abc")
+    assert page.textarea.text == "\n" + paste  # a browser drops the first line break
+    assert [page.find(id=name)["value"] for name in ("positive", "threshold", "beta")] == ["1.0", "30%", "2"]
+    assert page.select_one("#direction [selected]")["value"] == "lower"
+    assert "1 left out" in answer(visitor, reply, "Leave this row out").text
+
+
+@pytest.mark.parametrize("fault", [{"threshold": "abc"}, {"csrf_token": "stale"}])
+def test_an_upload_or_a_large_paste_outlives_a_fault_in_the_form(visitor, fault):
+    large = as_text(random_cases(1, 30_000))
+    for source in ({"paste": large}, {"file": (io.BytesIO(large.encode()), "big.csv")}):
+        reply = visitor.post("/dataset", **source, **fault)
+        assert (reply.status_code, len(reply.text) < 30_000, bool(soup(reply).select(".problem li"))) == (
+            422,
+            True,
+            True,
+        )
+        assert "30,000 cases" in visitor.post("/dataset", kept=soup(reply).select_one("[name=kept]")["value"]).text
+
+
+@pytest.mark.parametrize(
+    ("view", "query", "field"),
+    [
+        ("choose", {"cost_fp": "3"}, "cost_fn"),
+        ("results", {"prevalence": "0"}, "prevalence"),
+        ("calibration", {"probabilities": "yes"}, "probabilities"),
+        ("report.csv", {"threshold": "x"}, "threshold"),
+        ("data", {"beta": "x"}, "beta"),
+    ],
+)
+def test_an_impossible_setting_is_a_field_error(visitor, view, query, field):
+    reply = visitor.get(visitor.keep("1,7\n0,3\n1,2\n") + view, **query)
+    page = soup(reply)
+    assert (reply.status_code, page.select_one(".problem a")["href"]) == (422, f"#{field}")
+    assert page.find(id=field)["aria-invalid"] == "true"
+
+
+def test_further_analyses_run_only_in_their_own_views_and_in_exports(visitor, monkeypatch):
+    path = visitor.keep(SIX_CASES)
+    assert "bootstrap,youden" in visitor.get(path + "report.csv", bootstrap="yes").text
+    monkeypatch.setattr("app.service.calibrate", None)
+    monkeypatch.setattr("app.web.dataset_views.study_data", None)
+    assert visitor.get(path, probabilities="yes", threshold="0.35").status_code == 200
+
+
+def test_users_text_stays_text(visitor):
+    name = "<script>alert(1)</script>"
+    path = visitor.post(
+        "/dataset", file=(io.BytesIO(f"y,{name}\n{name},2\nb,1\nb,3".encode()), name), positive=name
+    ).request.path
+    for view in (*VIEWS, "charts/scores.svg"):
+        text = visitor.get(path + view).text
+        assert (name in text, "&lt;script&gt;" in text) == (False, True)
+
+
+def test_pages_forbid_other_hosts_and_caching(visitor):
+    reply = visitor.post("/dataset", paste=SIX_CASES)
+    assert reply.headers["Content-Security-Policy"].startswith("default-src 'none'")
+    assert "unsafe" not in reply.headers["Content-Security-Policy"]
+    assert reply.headers["Cache-Control"] == "no-store"
+    assert not soup(reply).select("[style], style, [src^=http], [href^=http]")
+
+
+def test_mishaps_get_helpful_pages(make_app, visit):
+    visitor = visit(make_app(max_paste_mb=0.1, max_upload_mb=0.2))
+    replies = {
+        "no such page": (404, visitor.get("/nowhere")),
+        "no longer here": (410, visitor.get("/dataset/0123/4567/")),
+        "0.1 MB for a paste": (413, visitor.post("/dataset", paste=SIX_CASES * 5000)),
+        "limit of 0.2 MB": (422, visitor.post("/dataset", file=(io.BytesIO(SIX_CASES.encode() * 5000), "a.csv"))),
+        "too large": (413, visitor.client.post("/dataset", data={"paste": "1" * 1_100_000})),
+        "There is no data": (422, visitor.post("/dataset", paste=" \n")),
+        "out of date": (422, visitor.post("/dataset/example", example="twelve", csrf_token="stale")),
+        "cannot be answered": (405, visitor.get("/dataset/delete")),
+    }
+    for text, (status, reply) in replies.items():
+        assert (reply.status_code, text in soup(reply).main.text) == (status, True), text
+
+
+def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
+    def without_pango(name, *arguments, usual=builtins.__import__, **options):
+        if name in ("weasyprint", "app.render.pdf_report"):
+            raise OSError("cannot load library 'libpango-1.0-0'")
+        return usual(name, *arguments, **options)
+
+    monkeypatch.setattr(builtins, "__import__", without_pango)
+    path = visitor.keep(SIX_CASES)
+    assert [visitor.get(path + part).status_code for part in ("", "report.csv", "charts/roc.png")] == [200] * 3
+    assert "apt install libpango" in visitor.get(path + "report.pdf").text
+
+
+def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
+    app.testing = False
+    monkeypatch.setattr("app.web.dataset_views.study_data", lambda file, *_: int(file.read()))
+    reply = visitor.post("/dataset", paste="confidential,0.9")
+    assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
+    assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)
+
+
+def test_behind_a_proxy_links_take_its_prefix_and_the_cookie_is_secure(make_app):
+    headers = {"X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/tools"}
+    reply = make_app(proxies=1).test_client().get("/dataset", headers=headers)
+    assert ('action="/tools/dataset"' in reply.text, "Secure" in reply.headers["Set-Cookie"]) == (True, True)
+    assert "/tools" not in make_app().test_client().get("/dataset", headers=headers).text

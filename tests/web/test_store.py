@@ -1,0 +1,74 @@
+import errno
+import os
+import shutil
+import time
+
+import pytest
+
+from app.settings import BadSetting
+from tests.support import SIX_CASES, as_text, random_cases, wait_until
+
+
+def datasets(tmp_path):
+    return [path for path in (tmp_path / "data" / "datasets").iterdir() if path.is_dir()]
+
+
+def test_a_dataset_is_private_to_its_browser_and_the_button_deletes_it(app, visit, tmp_path):
+    owner, stranger = visit(app), visit(app)
+    path, strangers = owner.keep(SIX_CASES), stranger.keep(SIX_CASES)
+    assert [stranger.get(path + part).status_code for part in ("", "data", "report.csv", "charts/roc.svg")] == [410] * 4
+    assert "no longer kept" in stranger.post("/dataset", kept=path.split("/")[2]).text
+    assert (tmp_path / "data").stat().st_mode & 0o777 == 0o700
+    owner.post("/dataset/delete")
+    assert (owner.get(path).status_code, stranger.get(strangers).status_code, len(datasets(tmp_path))) == (410, 200, 1)
+
+
+def test_use_keeps_a_dataset_and_an_hour_without_ends_it(visitor, tmp_path):
+    path = visitor.keep(SIX_CASES)
+    (kept,) = datasets(tmp_path)
+    os.utime(kept, (time.time() - 3500,) * 2)
+    assert visitor.get(path).status_code == 200
+    assert kept.stat().st_mtime > time.time() - 100
+    os.utime(kept, (time.time() - 3700,) * 2)
+    assert visitor.get(path).status_code == 410
+
+
+def test_expired_data_and_abandoned_drafts_go_without_any_request(make_app, visit, tmp_path):
+    visitor = visit(make_app(keep_minutes=0.02))
+    (tmp_path / "data" / "datasets" / "draft-of-a-killed-worker").mkdir()
+    visitor.keep(SIX_CASES)
+    assert datasets(tmp_path)
+    wait_until(lambda: not datasets(tmp_path))
+
+
+def test_a_full_store_refuses_new_data_keeps_the_paste_and_evicts_no_one(make_app, visit, tmp_path):
+    app, paste = make_app(max_store_mb=0.2), as_text(random_cases(1, 5500))
+    first, second = visit(app), visit(app)
+    path = first.keep(paste)
+    refused = second.post("/dataset", paste=paste)
+    assert (refused.status_code, paste in refused.text) == (507, True)
+    assert first.get(path).status_code == 200
+    assert sum(file.stat().st_size for kept in datasets(tmp_path) for file in kept.iterdir()) <= 200_000
+    first.post("/dataset/delete")
+    assert second.post("/dataset", paste=paste).status_code == 200
+
+
+def test_a_disk_that_fills_midway_leaves_nothing_behind(visitor, tmp_path, monkeypatch):
+    def copy_half(source, out, length):
+        out.write(source.read(20))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfileobj", copy_half)
+    reply = visitor.post("/dataset", paste=SIX_CASES)
+    assert (reply.status_code, "no room" in reply.text, SIX_CASES in reply.text) == (507, True, True)
+    assert not datasets(tmp_path)
+
+
+def test_the_secret_key_is_random_and_outlives_a_restart(make_app, tmp_path):
+    assert make_app().secret_key == make_app().secret_key != make_app(data_dir=str(tmp_path / "other")).secret_key
+
+
+def test_someone_elses_directory_is_refused(make_app, monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: 12345)
+    with pytest.raises(BadSetting, match="another user"):
+        make_app()
