@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeVar
 
 from flask import Blueprint, Response, abort, request
+from werkzeug.exceptions import ClientDisconnected
 
 from app.forms import AnalyzeForm, CountsForm, OptionsForm, Values
 from app.options import Options
@@ -62,6 +63,8 @@ def _body() -> Iterator[IO[bytes]]:
     """Spooled before a slot is claimed, so that a slow sender holds none."""
     with tempfile.SpooledTemporaryFile(services.LARGE_BYTES) as file:
         shutil.copyfileobj(request.stream, file, 1 << 20)
+        if file.tell() < (request.content_length or 0):
+            raise ClientDisconnected  # gunicorn ends a cut-off body as if it were whole
         file.seek(0)
         yield file
 

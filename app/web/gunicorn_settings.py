@@ -10,6 +10,7 @@ workers = 2
 # A sync worker is killed after 30 seconds, which a slow upload can take.
 worker_class = "gthread"
 threads = THREADS
+control_socket_disable = True
 
 
 def post_worker_init(worker: Any) -> None:
