@@ -1,0 +1,77 @@
+"""Real server processes on loopback: the image's command, and what a crash or a lost client leaves behind."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from benchmarks.serving import GUNICORN, WAITRESS, Client, serving
+from tests.support import SIX_CASES, as_text, random_cases, wait_until
+
+LARGE = as_text(random_cases(1, 300_000)).encode()
+
+
+def dockerfile_command(instruction):
+    text = (Path(__file__).parents[2] / "Dockerfile").read_text()
+    program, *words = json.loads(re.search(rf"^{instruction} (\[.*)$", text, re.MULTILINE)[1])
+    return [str(Path(sys.executable).with_name(program)), *words]
+
+
+def test_the_images_server_command_and_health_check():
+    with serving([word.replace("0.0.0.0:8000", "127.0.0.1:{port}") for word in dockerfile_command("CMD")]) as server:
+        check = [word.replace("http://127.0.0.1:8000", server.url) for word in dockerfile_command("HEALTHCHECK CMD")]
+        subprocess.run(check, check=True)
+        client = Client(server.url)
+        results = client.post_form("/dataset", paste=SIX_CASES).path
+        assert client.fetch(results + "report.pdf").body.startswith(b"%PDF")
+        assert len(psutil.Process(server.process.pid).children()) == 2
+
+
+def test_serve_listens_on_loopback_only_and_deletes_its_data_when_it_stops(tmp_path):
+    with serving(WAITRESS, {"data_dir": tmp_path}) as server:
+        listening = [
+            one.laddr.ip for one in psutil.Process(server.process.pid).net_connections() if one.status == "LISTEN"
+        ]
+        Client(server.url).post_form("/dataset", paste=SIX_CASES)
+        assert (listening, len(list(tmp_path.rglob("source")))) == (["127.0.0.1"], 1)
+    assert not list(tmp_path.rglob("source"))
+
+
+def test_killed_workers_free_their_slots_and_data_outlive_them_and_a_restart(tmp_path):
+    settings = {"data_dir": tmp_path, "large_jobs": 1}
+    with serving(GUNICORN, settings) as server, ThreadPoolExecutor(1) as pool:
+        client = Client(server.url)
+        results = client.post_form("/dataset", LARGE).path
+        doomed = pool.submit(client.fetch, results + "choose?bootstrap=yes")
+        wait_until(lambda: json.loads(client.fetch(results + "progress").body)["share"] > 0)
+        for worker in psutil.Process(server.process.pid).children():
+            worker.kill()
+        with pytest.raises(ConnectionError):
+            doomed.result()
+        assert b"Recall of at least 90%" in client.fetch(results + "choose?min_recall=0.9").body
+    with serving(GUNICORN, settings) as server:
+        client.host = server.url.removeprefix("http://")
+        assert b"300,000 cases" in client.fetch(results).body
+
+
+@pytest.mark.parametrize("command", [GUNICORN, WAITRESS], ids=["gunicorn", "waitress"])
+def test_a_dropped_upload_or_download_does_no_harm(command):
+    with serving(command, {"large_jobs": 1}) as server:
+        client = Client(server.url)
+        results = client.post_form("/dataset", LARGE).path
+        with client.open(results + "report.csv") as download:
+            download.read(1000)
+        with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))) as connection:
+            head = "POST /api/v1/analyze HTTP/1.1\r\nHost: x\r\nContent-Length: 9999\r\n\r\n"
+            connection.sendall((head + SIX_CASES).encode())
+            connection.shutdown(socket.SHUT_WR)
+            assert b"200 OK" not in connection.recv(1000)
+        assert client.fetch(results + "thresholds.csv").body.count(b"\n") == 300_001
+        assert client.fetch("/api/v1/analyze", [LARGE]).status == 200
+        assert "Traceback" not in server.log.read_text()
