@@ -1,0 +1,78 @@
+"""The docs' examples run, and nothing that users can set goes undocumented."""
+
+import json
+import re
+import subprocess
+from dataclasses import fields
+from pathlib import Path
+
+import duckdb
+import pandas as pd
+import pytest
+
+from app.cli import main
+from app.examples import EXAMPLES
+from app.settings import Settings
+from benchmarks.serving import WAITRESS, serving
+from tests.support import analyse, figures, of_cases, random_cases
+
+ROOT = Path(__file__).parents[1]
+
+
+def doc(name):
+    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", doc(name), re.DOTALL)
+
+
+def test_every_option_is_documented_and_every_documented_option_exists():
+    flags = {flag for command in main.commands.values() for option in command.params for flag in option.opts}
+    assert set(re.findall(r"--[a-z][a-z-]+", doc("command-line"))) == {flag for flag in flags if flag.startswith("--")}
+
+
+def test_every_setting_is_documented_with_its_default():
+    documented = dict(re.findall(r"^\| `FOURFOLD_(\w+)` \| (.+?) \|", doc("hosting"), re.MULTILINE))
+    assert set(documented) == {field.name.upper() for field in fields(Settings)}
+    assert all(
+        documented[field.name.upper()] == str(field.default) for field in fields(Settings) if field.type is not str
+    )
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = (page.parent / path if path else page).read_bytes().lower()
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n".encode() in target, (page.name, path, anchor)
+
+
+def test_the_curl_examples(tmp_path):
+    (tmp_path / "scores.csv").write_text(EXAMPLES["twelve"].text())
+    with serving(WAITRESS) as server:
+        commands = [command.replace("http://127.0.0.1:8000", server.url) for command in blocks("api", "sh")]
+        counts, raw, upload, error = (
+            json.loads(subprocess.check_output(["sh", "-c", one], cwd=tmp_path)) for one in commands
+        )
+    assert counts["at_prevalence"]["precision"]["value"] == pytest.approx(16 / 212)
+    assert (raw["counts"]["tp"], raw["best"]["min_recall"]["threshold"]) == (5, 0.61)
+    assert upload["best"]["f1"]["resamples"] > 1800
+    assert error == json.loads(blocks("api", "json")[0])
+
+
+def test_the_sql_recipe_agrees_with_the_raw_rows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (recipe,) = blocks("warehouses", "sql")
+
+    def through(sql, cases):
+        with duckdb.connect() as database:
+            database.register("predictions", pd.DataFrame([*cases, (1, None), (1, None)], columns=["label", "score"]))
+            database.sql(sql)
+        return analyse(Path("grouped.csv").read_bytes(), count_column="n")
+
+    tied, distinct = random_cases(1, 50_000, decimals=3), random_cases(2, 50_000)
+    exact = through(recipe.replace("floor(score * 10000) / 10000", "score"), tied)
+    assert (figures(exact), exact.data.summary.left_out) == (figures(of_cases(tied)), 2)
+    rounded, raw = through(recipe, distinct), of_cases(distinct)
+    assert rounded.counts == raw.counts
+    assert rounded.data.score.areas["roc_auc"].value == pytest.approx(raw.data.score.areas["roc_auc"].value, abs=1e-5)
