@@ -1,23 +1,21 @@
-"""Which column holds the label, which the scores, and which the counts. Where that is unclear, ask."""
+"""What each column holds, as far as a sample shows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import polars as pl
+
 from app.reading import names
+from app.reading.fields import Types, field, read_fields
 from app.reading.layout import Layout
-from app.reading.numbers import is_missing, parse_texts
-from app.reading.options import MOST_SCORES, NO_COUNT_COLUMN, ReadOptions
-from app.reading.problems import Answer, Refusal, quoted
+from app.reading.numbers import is_missing, parse_texts, reads_either_way
+from app.reading.options import NO_COUNT_COLUMN, Limits
 
 MOST_LABEL_VALUES = 10
-_SPLIT_DECIMALS = " If the scores have decimal commas, separate the columns with semicolons or tabs instead."
 
 
 @dataclass(frozen=True)
 class Column:
-    """A column, and what its sampled cells show."""
-
     field: int  # its place among a line's fields
     name: str
     title: str
@@ -27,6 +25,7 @@ class Column:
     distinct: int
     is_numeric: bool
     is_whole: bool
+    could_be_count: bool  # whole, if 1.250 is a thousand and more
     is_sequence: bool
 
     @property
@@ -35,7 +34,7 @@ class Column:
 
     @property
     def is_id(self) -> bool:
-        if self.is_numeric and not self.is_whole:
+        if (self.is_numeric and not self.is_whole) or self.distinct <= 2 < self.filled:
             return False
         if self.name:
             return names.is_id_name(self.name, self.is_unique) or (self.is_sequence and self.position == 1)
@@ -49,35 +48,30 @@ class Column:
         return self.distinct <= MOST_LABEL_VALUES and not is_measured and not self.is_unique
 
 
-@dataclass(frozen=True)
-class Roles:
-    label: Column
-    scores: tuple[Column, ...]
-    count: Column | None
-    unused: tuple[Column, ...]
-
-
-def describe(layout: Layout) -> list[Column]:
+def describe(text: bytes, layout: Layout, is_label_stated: bool, limits: Limits) -> list[Column]:
     """Every column that has a name or a value."""
     by_field = [
-        [row.cells[field] for row in layout.sample if field < len(row.cells) and row.cells[field]]
-        for field in range(len(layout.names))
+        [row.cells[index] for row in layout.sample if index < len(row.cells) and row.cells[index]]
+        for index in range(len(layout.names))
     ]
+    if not (layout.is_all_sampled or is_label_stated or any(map(names.is_label_name, layout.names))):
+        _add_rare_values(by_field, text, layout, limits)
     texts = list({cell for cells in by_field for cell in cells})
     value_of = dict(zip(texts, parse_texts(texts), strict=True))
     in_head = len(layout.sample) if len(layout.sample) < 40 else 30
     border = int(layout.separator == "|" and not layout.names[0] and not by_field[0])
     columns = []
-    for field, (name, found) in enumerate(zip(layout.names, by_field, strict=True)):
+    for index, (name, found) in enumerate(zip(layout.names, by_field, strict=True)):
         if not (name or found):
             continue
         cells = [cell for cell in found if not is_missing(cell)]
-        values = [value for cell in cells if (value := value_of[cell]) is not None]
-        position, is_whole = field + 1 - border, bool(values) and all(value.is_integer() for value in values)
+        numbers = [(cell, value) for cell in cells if (value := value_of[cell]) is not None]
+        values = [value for _, value in numbers]
+        position, is_whole = index + 1 - border, bool(values) and all(value.is_integer() for value in values)
         has_own_name = bool(name) and layout.names.count(name) == 1
         columns.append(
             Column(
-                field=field,
+                field=index,
                 name=name,
                 title=name if has_own_name else f"{name} (column {position})" if name else f"column {position}",
                 reference=name if has_own_name and name != NO_COUNT_COLUMN else str(position),
@@ -86,151 +80,18 @@ def describe(layout: Layout) -> list[Column]:
                 distinct=len({cell if value_of[cell] is None else value_of[cell] for cell in cells}),
                 is_numeric=bool(values) and 2 * len(values) >= len(cells),
                 is_whole=is_whole,
+                could_be_count=bool(values) and all(n.is_integer() or reads_either_way(cell) for cell, n in numbers),
                 is_sequence=is_whole and len(values) > 2 and all(b - a == 1 for a, b in pairwise(values[:in_head])),
             )
         )
     return columns
 
 
-def assign(columns: list[Column], layout: Layout, options: ReadOptions) -> Roles:
-    label = _find(options.label_column, columns, "label_column") if options.label_column else None
-    scores = [_find(reference, columns, "score_column") for reference in options.score_column]
-    count = None
-    if options.count_column and options.count_column.lower() != NO_COUNT_COLUMN:
-        count = _find(options.count_column, columns, "count_column")
-    stated = [column for column in (label, *scores, count) if column]
-    if twice := [column for column in stated if stated.count(column) > 1]:
-        raise Refusal(f"{quoted([twice[0].title])} is chosen twice. Each column can have one role.", "score_column")
-    free = [column for column in columns if column not in stated]
-    wanted = (label is None) + (not scores)
-    if len(free) < wanted:
-        raise Refusal("There are too few columns. Each row needs a label and a score, such as 1,0.87.")
-    pool = _without_ids(free, wanted, layout)
-    if label is None and not scores and len(pool) == 2:
-        label, score = _order_pair(pool[0], pool[1], free)
-        scores = [score]
-    label = label or _label_among(pool, free, layout, options)
-    pool, free = ([column for column in group if column != label] for group in (pool, free))
-    scores = scores or [_score_among(pool, free, layout)]
-    return Roles(label, tuple(scores), count, tuple(column for column in free if column not in scores))
-
-
-def _find(reference: str, columns: list[Column], field: str) -> Column:
-    for matches in (
-        [column for column in columns if column.name == reference],
-        [column for column in columns if column.name.casefold() == reference.casefold()],
-        [column for column in columns if str(column.position) == reference],
-    ):
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            raise _ask(f"Several columns are called {quoted([reference])}. Which is meant?", field, matches)
-    raise _ask(f"There is no column {quoted([reference])}. Which is meant?", field, columns)
-
-
-def _without_ids(columns: list[Column], wanted: int, layout: Layout) -> list[Column]:
-    """Set IDs and empty columns aside. One that its header does not give away stays if it is needed."""
-
-    def seems_id(column: Column) -> bool:
-        return column.is_id and not names.mentions_score(column.name)
-
-    def is_headed_as_id(column: Column) -> bool:
-        if layout.header_line is None:
-            return False
-        if column.name:
-            return seems_id(column) and names.is_id_name(column.name, column.is_unique)
-        return column.position == 1 and column.is_unique
-
-    def is_empty(column: Column) -> bool:
-        return not (column.filled or names.is_label_name(column.name) or names.is_score_name(column.name))
-
-    kept = [column for column in columns if not is_headed_as_id(column)]
-    for is_spare in (seems_id, is_empty):
-        fewer = [column for column in kept if not is_spare(column)]
-        kept = fewer if len(fewer) >= wanted else kept
-    return kept
-
-
-def _order_pair(first: Column, second: Column, columns: list[Column]) -> tuple[Column, Column]:
-    def named_so(label: Column, score: Column) -> bool:
-        by_name = names.is_label_name(label.name) or names.mentions_score(score.name)
-        return by_name and label.could_be_label and (score.is_numeric or not score.filled)
-
-    if named_so(first, second) != named_so(second, first):
-        is_reversed = named_so(second, first)
-    elif first.is_numeric != second.is_numeric:
-        is_reversed = first.is_numeric and (second.could_be_label or second.is_unique)
-        is_reversed &= not (first.could_be_label and second.is_unique)  # a label, then scores that are not numbers
-    else:
-        fractions_first = second.is_whole and not first.is_whole and second.distinct <= first.distinct
-        is_reversed = first.is_numeric and (fractions_first or (second.distinct == 2 < first.distinct))
-    label, score = (second, first) if is_reversed else (first, second)
-    is_measured = label.is_numeric and not label.is_whole and label.distinct > 2
-    if is_measured or (label.distinct > MOST_LABEL_VALUES and 2 * label.distinct > label.filled):
-        raise _ask("No column looks like a label: nearly every value differs. Which is it?", "label_column", columns)
-    return label, score
-
-
-def _label_among(pool: list[Column], columns: list[Column], layout: Layout, options: ReadOptions) -> Column:
-    plausible = [column for column in pool if column.could_be_label]
-    named = [column for column in plausible if names.is_label_name(column.name)]
-    varied = [column for column in plausible if column.distinct > 1]
-    unnamed = [column for column in varied if not (names.mentions_score(column.name) or _is_count(column))]
-    words = {word.casefold() for word in options.positive if not word.isdigit()}
-    holding = [column for column in varied if any(_cell(row.cells, column) in words for row in layout.sample)]
-    for candidates in (holding, named, unnamed):
-        if len(candidates) == 1:
-            return candidates[0]
-        if candidates is named and named:
-            break
-    if len(pool) == 1 and options.score_column:
-        return pool[0]
-    likeliest = sorted(plausible or columns, key=lambda c: (c not in named, c not in unnamed, c.distinct != 2))
-    raise _ask("Which column holds the true label?" + _decimal_hint(pool, layout), "label_column", likeliest)
-
-
-def _score_among(pool: list[Column], columns: list[Column], layout: Layout) -> Column:
-    numeric = [column for column in pool if column.is_numeric or names.is_score_name(column.name)]
-    # A constant column of whole numbers may be the 0 of 0,87, split off by a decimal comma.
-    varied = [column for column in numeric if column.distinct > 1 or column.name == "" or len(numeric) == 1]
-    plausible = [column for column in varied if not _is_count(column)] or varied
-    mentioned = [column for column in plausible if names.mentions_score(column.name)]
-    graded = [column for column in mentioned if column.distinct > 2] or mentioned
-    if len(plausible) == 1 and not any(names.is_score_name(c.name) for c in numeric if c not in plausible):
-        return plausible[0]
-    if len(graded) == 1 and names.is_score_name(graded[0].name) and (graded[0].distinct > 2 or len(plausible) == 1):
-        return graded[0]
-    if len(pool) == 1:
-        return pool[0]
-    if not numeric:
-        others = [column for column in columns if column.is_numeric] or columns
-        raise _ask("No column looks like a score, which must be a number. Which is it?", "score_column", others)
-    likeliest = sorted(
-        numeric, key=lambda c: (c not in graded, c not in plausible, c.name.endswith("0") * bool(graded))
-    )
-    answers = _answers("score_column", likeliest)
-    if 1 < len(plausible) <= MOST_SCORES and layout.header_line:
-        references = tuple(column.reference for column in likeliest if column in plausible)
-        answers.append(Answer("Compare them all", {"score_column": references}))
-    raise Refusal("Which column holds the score?" + _decimal_hint(pool, layout), "score_column", answers)
-
-
-def _cell(cells: list[str], column: Column) -> str:
-    return cells[column.field].casefold() if column.field < len(cells) else ""
-
-
-def _is_count(column: Column) -> bool:
-    return column.is_whole and names.is_count_name(column.name)
-
-
-def _decimal_hint(pool: list[Column], layout: Layout) -> str:
-    split = layout.separator == "," and len(pool) > 1 and all(c.is_whole and not c.name for c in pool[-2:])
-    return _SPLIT_DECIMALS if split else ""
-
-
-def _answers(field: str, columns: Sequence[Column]) -> list[Answer]:
-    return [Answer(column.title, {field: (column.reference,)}) for column in columns]
-
-
-def _ask(message: str, field: str, columns: Sequence[Column]) -> Refusal:
-    return Refusal(message, field, _answers(field, columns))
+def _add_rare_values(by_field: list[list[str]], text: bytes, layout: Layout, limits: Limits) -> None:
+    """A label with rare positives looks constant in a sample, so look through the whole of each such column."""
+    constant = [index for index, cells in enumerate(by_field) if len({c for c in cells if not is_missing(c)}) == 1]
+    if constant:
+        types = Types({index: pl.Categorical(pl.Categories.random()) for index in constant})
+        frame = read_fields(text, layout, types, [field(index) for index in constant], limits)[1]
+        for index, column in zip(constant, frame.head(frame.height - max(layout.totals, default=0)), strict=True):
+            by_field[index] += [cell.strip() for cell in column.drop_nulls().unique().head(MOST_LABEL_VALUES + 1)]

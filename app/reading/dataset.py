@@ -9,12 +9,13 @@ import polars as pl
 
 from app.memo import Memo, keep_nothing
 from app.reading import columns, decode, labels, names, workbook
-from app.reading.columns import Column, Roles
+from app.reading.columns import Column
 from app.reading.labels import LabelCount, Side
 from app.reading.layout import Layout, find_layout
 from app.reading.leftovers import COUNT, LABEL, Omission
 from app.reading.options import NO_COUNT_COLUMN, Limits, ReadOptions
 from app.reading.problems import Answer, Notice, Preview, Refusal, clipped, quoted
+from app.reading.roles import Roles, assign
 from app.reading.values import Values, read_values, score_key
 from app.stats.counts import MAX_COUNT, Floats
 
@@ -71,9 +72,9 @@ def read_dataset(data: bytes, options: ReadOptions, limits: Limits, memo: Memo =
     try:
         text = decode.to_text(sheet.text if sheet else data, limits)
         layout = find_layout(text, limits)
-        found = columns.describe(layout)
+        found = columns.describe(text, layout, options.label_column is not None, limits)
         preview = _preview(layout, found)
-        roles = columns.assign(found, layout, options)
+        roles = assign(found, layout, options)
         values = read_values(text, layout, roles, options, limits)
         del data, text  # the file's bytes are the largest thing in memory
         if options.count_column is None:
@@ -129,8 +130,9 @@ def _cases(values: Values, summary: InputSummary, side: Side) -> Cases:
 
 def _ask_about_counts(values: Values, roles: Roles) -> None:
     """Dropping a column of counts would silently give the result of other data."""
-    whole = [column for column in roles.unused if column.is_whole and not column.is_id]
+    whole = [column for column in roles.unused if column.could_be_count and not (column.is_id and column.is_sequence)]
     suspects = [column for column in whole if names.is_count_name(column.name)]
+    whole = [column for column in whole if column.is_whole and not names.ends_in_id(column.name)]
     if not suspects and whole and _looks_grouped(values.frame.drop_nulls(LABEL)):
         suspects = whole
     if suspects:

@@ -26,7 +26,7 @@ _SIGNATURES = (
     (rb"%PDF-", "a PDF document", _COPY),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", "Type or paste the numbers as text."),
     (rb"(?i:\s*(<!doctype html|<html|<table|<\?xml))|\{\\rtf", "an HTML, XML or rich-text document", _COPY),
-    (rb"\s*(\[\s*[\[{]|\{\s*\")", "JSON", _EXPORT),
+    (rb"\s*(\[\s*[\[{]|\{\s*\")", "JSON or a printed array", _EXPORT),
 )
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _HEAD = 4096

@@ -9,6 +9,7 @@ from typing import Literal
 from app.reading.numbers import is_missing, is_number, parse_texts
 from app.reading.options import ReadOptions
 from app.reading.problems import Answer, Notice, Refusal, quoted
+from app.reading.totals import is_summary_word
 from app.stats.estimate import exact_text
 
 Side = Literal["positive", "negative", "left out"]
@@ -132,11 +133,13 @@ def _ask_about_twins(positive: list[str], negative: list[str]) -> None:
 def _ask_about_strays(positive: list[str], negative: list[str], cases: Mapping[str, int], options: ReadOptions) -> None:
     strays = [label for label in negative if not is_number(label)]
     numeric_cases = sum(cases[label] for label in positive + negative if is_number(label))
-    if strays and (any(map(is_number, positive)) or numeric_cases > sum(cases[label] for label in strays)):
+    problem = f"The labels are numbers, apart from {quoted(strays)}."
+    if not (any(map(is_number, positive)) or numeric_cases > sum(cases[label] for label in strays)):
+        strays = [label for label in strays if is_summary_word(label)] if len(negative) > 1 else []
+        problem = f"{quoted(strays)} may mark totals rather than cases."
+    if strays:
         answers = (
             Answer(f"Leave out {quoted(strays)}", {"ignore_label": (*options.ignore_label, *strays)}),
             Answer(f"Match exactly: {quoted(strays)} is negative", {"exact_labels": ()}),
         )
-        raise Refusal(
-            f"The labels are numbers, apart from {quoted(strays)}. What does it mean?", "ignore_label", answers
-        )
+        raise Refusal(f"{problem} What does it mean?", "ignore_label", answers)

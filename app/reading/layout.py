@@ -9,8 +9,9 @@ from app.reading.numbers import is_missing, is_number
 from app.reading.options import Limits
 from app.reading.problems import Refusal, TooLarge, quoted
 from app.reading.sampling import Row
+from app.reading.totals import closing_totals
 
-_TOTAL = re.compile(r"(grand |sub-?)?totals?\b.*|(sum|mean|average|overall|gesamt|summe)\W*", re.IGNORECASE)
+_STARTS_AS_NUMBER = re.compile(r"[<>≤≥~=\s+−-]*[.,]?[0-9]")
 _IN_COLUMNS = "Transpose the data so that each case is a row, with its label and its score."
 
 
@@ -23,6 +24,8 @@ class Layout:
     first_line: int  # the number of lines above the data
     totals: tuple[int, ...]  # closing totals, counted back from the last line, which is 1
     sample: tuple[Row, ...]
+    is_all_sampled: bool
+    may_start_with_header: bool
 
 
 def find_layout(text: bytes, limits: Limits) -> Layout:
@@ -45,10 +48,19 @@ def find_layout(text: bytes, limits: Limits) -> Layout:
     _refuse_rows_for_columns(top)
     start = _first_data_row(top, body, width)
     header, header_names = _header(top[:start], top[start:] + rest, lines, separator, width)
-    totals = _closing_totals(sampling.tail(text), separator, top[start:] + rest)
+    totals = closing_totals(sampling.tail(text), separator, top[start:] + rest)
     sample = tuple(row for row in top[start:] + rest if row.cells not in totals.values())
-    header_line, header_text = (header.line + 1, lines[header.line].strip()) if header else (None, None)
-    return Layout(separator, header_names, header_line, header_text, top[start].line, tuple(totals), sample)
+    return Layout(
+        separator=separator,
+        names=header_names,
+        header_line=header.line + 1 if header else None,
+        header_text=lines[header.line].strip() if header else None,
+        first_line=top[start].line,
+        totals=tuple(totals),
+        sample=sample,
+        is_all_sampled=head_end == len(text),
+        may_start_with_header=not header and _may_be_numbered_header(sample),
+    )
 
 
 def _too_wide(limits: Limits) -> Refusal:
@@ -75,7 +87,8 @@ def _refuse_rows_for_columns(rows: list[Row]) -> None:
 
 def _is_comment(row: Row) -> bool:
     first = row.cells[0]
-    return first.startswith("#") and not is_missing(first) and not first[1:2].isdigit()
+    is_name = first[1:2].isdigit() or (first[1:2].isalpha() and len(row.cells) > 2 and row.has_number)  # as in #A1
+    return first.startswith("#") and not is_missing(first) and not is_name
 
 
 def _first_data_row(top: list[Row], body: list[Row], width: int) -> int:
@@ -100,9 +113,15 @@ def _first_data_row(top: list[Row], body: list[Row], width: int) -> int:
         if recurs(row):
             return True
         cells = [row.cells[index] for index in numeric if index < len(row.cells)]
-        if len(row.cells) < width or any(names.is_label_name(cell) and len(cell) > 1 for cell in row.cells):
+        if len(row.cells) < width or heads_classes(row):
             return False
-        return any(map(is_number, cells)) or all(map(is_missing, cells))
+        is_garbled = len(cells) < width and all(map(_STARTS_AS_NUMBER.match, cells)) and row is not top[0]
+        return any(map(is_number, cells)) or all(map(is_missing, cells)) or is_garbled
+
+    def heads_classes(row: Row) -> bool:
+        """As in label,0,1, which heads each class's probability. True and Disease can also be a case's label."""
+        digits = [row.cells[index].isdigit() for index in numeric if not all(map(str.isdigit, columns[index]))]
+        return any(digits) and any(names.is_label_name(cell) and len(cell) > 1 for cell in row.cells)
 
     numbered = [index for index, row in enumerate(top) if id(row) in in_body] or [len(top) - 1]
     start = next((index for index in numbered if recurs(top[index]) and is_data(top[index])), numbered[-1])
@@ -125,6 +144,11 @@ def _is_numbered_header(row: Row, columns: list[Counter[str]]) -> bool:
         return False
     others = [cell for cell, seen in zip(row.cells, columns, strict=False) if seen[cell] > 1]
     return row.cells[0] == "" or not (others or all(cell.isdigit() for cell in columns[0]))
+
+
+def _may_be_numbered_header(sample: tuple[Row, ...]) -> bool:
+    """A first row of 0,1 reads as a case, but is suspect if no other score is written as a whole number."""
+    return len(sample) > 2 and sample[0].cells == ["0", "1"] and not any(row.cells[-1].isdigit() for row in sample[1:])
 
 
 def _header(
@@ -150,17 +174,3 @@ def _header(
             if separator == "," and all(other.cells[-1].isdigit() for other in full):
                 return row, tuple(cells)  # decimal commas split these rows, so each has a surplus field
     return None, ("",) * width
-
-
-def _closing_totals(lines: list[str], separator: str, data: list[Row]) -> dict[int, list[str]]:
-    totals = {}
-    for row in reversed(sampling.rows(lines, separator)):
-        index = next((index for index, cell in enumerate(row.cells) if _TOTAL.fullmatch(cell)), None)
-        if index is None and row.has_number:
-            break
-        # "Total" may be a label like any other, as in total and partial resection.
-        if index is not None and not any(row.cells[:index]):
-            if sum(other.cells[index : index + 1] == [row.cells[index]] for other in data) > 1:
-                break
-            totals[len(lines) - row.line] = row.cells
-    return totals

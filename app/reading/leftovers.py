@@ -12,11 +12,12 @@ from app.stats.counts import MAX_COUNT
 LABEL, COUNT, SURPLUS = "label", "count", "surplus"
 LINES_LISTED = 200
 LINES_QUOTED = 10
-_SURPLUS = "more fields than the table has columns"
+_SURPLUS = "the number of fields does not match the columns"
 _NOT_A_NUMBER = "the score is not a finite number"
 _NOT_A_COUNT = "the count is not a whole number from 0 to 10^15"
-_BAD = (_SURPLUS, _NOT_A_NUMBER, _NOT_A_COUNT)
-_TOTAL = "a closing total"
+_MAYBE_HEADER = "it may be a header, as pandas writes one; if it is a case, write its score as 1.0"
+_BAD = (_MAYBE_HEADER, _SURPLUS, _NOT_A_NUMBER, _NOT_A_COUNT)
+_TOTAL = "a closing total or note"
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,11 @@ class Omission:
 
 @dataclass(frozen=True)
 class Sorting:
-    """Labels by their codes, and closing totals by their rows."""
+    """Labels by their codes, and particular rows by their numbers."""
 
     unlabelled: list[int]
     ignored: list[int]
+    maybe_header: list[int]
     totals: list[int]
 
 
@@ -74,6 +76,7 @@ def _reason(cells: dict[str, pl.Expr], sorting: Sorting) -> pl.Expr:
     never = pl.lit(False)
     in_order = (
         (pl.col("row").is_in(sorting.totals), _TOTAL),
+        (pl.col("row").is_in(sorting.maybe_header), _MAYBE_HEADER),
         (pl.col(SURPLUS), _SURPLUS),
         (pl.col(LABEL).is_in(sorting.unlabelled), "missing label"),
         (pl.col(LABEL).is_in(sorting.ignored), None),  # counted with the label's other rows

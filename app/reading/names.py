@@ -10,6 +10,11 @@ _ID = {"id", "uid", "uuid", "index", "idx", "row", "rownames", "rownum", "no", "
 _ID_IF_UNIQUE = {"", "#", "patient", "subject", "sample", "case", "participant", "record", "number", "num"}
 _COUNT = {"count", "counts", "cnt", "n", "freq", "frequency", "weight", "weights", "wt", "cases", "len", "tally"}
 _COUNT |= {"total", "size"}
+_PREDICTION = {"pred", "preds", "predicted", "prediction", "predictions", "yhat", "hat", "score", "prob", "proba"}
+_CLASSES = {
+    "positive": {"pos", "positive", "positives", "cases", "diseased", "abnormal", "events"},
+    "negative": {"neg", "negative", "negatives", "controls", "healthy", "normal", "nonevents"},
+}
 _FILLER = {"y", "ground", "standard", "test", "value", "model", "pos", "positive", "class", "final", "1"}
 
 
@@ -23,7 +28,7 @@ def _made_of(name: str, vocabulary: set[str]) -> bool:
 
 
 def is_label_name(name: str) -> bool:
-    return _made_of(name, _LABEL)
+    return _made_of(re.sub(r"(?i)[_ .]id$", "", name), _LABEL)
 
 
 def is_score_name(name: str) -> bool:
@@ -34,12 +39,27 @@ def mentions_score(name: str) -> bool:
     return bool(_SCORE.intersection(_words(name)))
 
 
+def mentions_prediction(name: str) -> bool:
+    return bool(_PREDICTION.intersection(_words(name)))
+
+
+def class_named(name: str) -> str | None:
+    return next((side for side, words in _CLASSES.items() if words.intersection(_words(name))), None)
+
+
+def is_of_negatives(name: str) -> bool:
+    return name.endswith("0") or class_named(name) == "negative"
+
+
+def ends_in_id(name: str) -> bool:
+    return _words(name)[-1:] == ["id"]
+
+
 def is_count_name(name: str) -> bool:
     return bool(_COUNT.intersection(_words(name)))
 
 
 def is_id_name(name: str, values_unique: bool) -> bool:
-    words = _words(name)
-    if words[-1:] == ["id"]:
+    if ends_in_id(name):
         return True
     return values_unique and (name.lower() in _ID_IF_UNIQUE or _made_of(name, _ID | _ID_IF_UNIQUE | {"0"}))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from app.reading.names import is_label_name
 from app.reading.numbers import is_number
 
 SEPARATORS = "\t;|, "
@@ -83,7 +84,8 @@ def common_width(candidates: Iterable[Row]) -> int:
 def find_separator(lines: list[str]) -> str | None:
     """None when no separator gives a row of two cells or more with a number among them."""
     stated = re.match(r'\s*"?sep=([\t;|, ])', lines[0], re.IGNORECASE)
-    lines = [line[:2000] for line in lines if not _FILLER.match(line)][-LINES_FOR_SEPARATOR:]
+    lines = [line[:2000] for line in lines if not _FILLER.match(line)]
+    first_lines, lines = lines[:FEWEST_LINES], lines[-LINES_FOR_SEPARATOR:]
     tables = {separator: rows(lines, separator) for separator in SEPARATORS if any(separator in line for line in lines)}
     if " " in tables:
         tables[" "] = [row for row in tables[" "] if not any(cell.endswith((",", ";")) for cell in row.cells)]
@@ -95,6 +97,11 @@ def find_separator(lines: list[str]) -> str | None:
     fitting = [separator for separator, found in usable.items() if len(found) >= 0.6 * most]
     if stated and stated[1] in fitting:
         return stated[1]
+    # A field such as gi|12|r makes a second separator fit the rows, but not the header.
+    for separator in fitting:
+        headers = (row for row in rows(first_lines, separator) if len(row.cells) == common_width(usable[separator]))
+        if separator != " " and any(any(map(is_label_name, row.cells)) and not row.has_number for row in headers):
+            return separator
     if fitting != [",", " "]:
         return fitting[0]
 

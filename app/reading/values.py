@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from app.reading import labels, numbers
-from app.reading.columns import Column, Roles
+from app.reading.columns import Column
 from app.reading.fields import SPARE_FIELDS, Fields, Types, data_contain, field, read_fields
 from app.reading.layout import Layout
 from app.reading.leftovers import COUNT, LABEL, SURPLUS, Omission, Sorting, cell_key, is_valid_count, omission, sort_out
 from app.reading.options import Limits, ReadOptions
 from app.reading.problems import Answer, Notice, Refusal, TooLarge, quoted
+from app.reading.roles import Roles
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,9 @@ class _Numeric:
     @classmethod
     def of(cls, key: str, column: Column, layout: Layout, options: ReadOptions) -> "_Numeric":
         sample = [row.raw[column.field] for row in layout.sample if column.field < len(row.raw)]
-        return cls(key, column, sample, options.decimal_mark or _settle(sample, layout)[0])
+        # Whole numbers show no mark, so a 1.250 further down must get the closer look.
+        is_telling = layout.separator == "," or any("." in cell or "," in cell for cell in sample)
+        return cls(key, column, sample, options.decimal_mark or (_settle(sample, layout)[0] if is_telling else None))
 
 
 def read_values(text: bytes, layout: Layout, roles: Roles, options: ReadOptions, limits: Limits) -> Values:
@@ -55,10 +58,11 @@ def read_values(text: bytes, layout: Layout, roles: Roles, options: ReadOptions,
     sorting = Sorting(
         unlabelled=[code for code, name in enumerate(names) if name is None],
         ignored=[code for code, name in enumerate(names) if name in ignored],
+        maybe_header=[0] * layout.may_start_with_header,
         totals=[frame.height - back for back in layout.totals if back <= frame.height],
     )
     is_odd = frame.select(_is_odd(numeric, sorting.unlabelled)).to_series()
-    is_odd = is_odd.scatter(sorting.totals, True) if sorting.totals else is_odd
+    is_odd = is_odd.scatter(singled_out, True) if (singled_out := sorting.maybe_header + sorting.totals) else is_odd
     frame = frame.drop(SURPLUS)
     repaired, omissions = frame.clear().with_row_index("row"), list[Omission]()
     if is_odd.any():
@@ -101,15 +105,18 @@ def _plain_mark(text: bytes, layout: Layout, numeric: list[_Numeric]) -> str | N
 
 
 def _surplus(layout: Layout, roles: Roles, closely: bool = False) -> pl.Expr:
-    """Whether a row has fields beyond the table. Only the closer look excuses those that are just spaces."""
+    """Whether a row's fields do not fit the table. Only the closer look excuses extra ones that are just spaces."""
     width = len(layout.names)
     spares = (field(index) for index in range(width, width + SPARE_FIELDS))
     beyond = [(spare.str.strip_chars() if closely else spare) != "" for spare in spares]
-    last = max(c.field for c in (roles.label, *roles.scores, roles.count, *roles.unused) if c and (c.name or c.filled))
+    last = max(c.field for c in (roles.label, *roles.scores, roles.count, *roles.unused) if c)
     stray = [c.field for c in roles.unused if not c.name and 2 * c.filled < len(layout.sample)]
     if layout.separator == "," and (spare := [*stray, *range(last + 1, width)]):
         # After a trailing comma, an empty column can catch the second half of 0,87.
         beyond.append(field(min(spare)).str.contains(r"^[0-9.]+$"))
+    if layout.separator == " " and width > 2:
+        # Between spaces, an empty cell shifts the rest of its row to the left.
+        beyond.append(field(width - 1).cast(pl.String).fill_null("") == "")
     return pl.any_horizontal(beyond).fill_null(False).alias(SURPLUS)
 
 

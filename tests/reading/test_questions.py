@@ -57,9 +57,10 @@ def test_a_bad_row_is_found_however_deep_it_lies(bad):
     assert ("biases" in refusal.message) == ("<" in bad)
 
 
-def test_a_decimal_mark_is_settled_by_the_whole_column():
+@pytest.mark.parametrize("doubtful", ["1,234", "1.250"])
+def test_a_decimal_mark_is_settled_by_the_whole_column(doubtful):
     rows = [f"{index % 2};{index % 900}" for index in range(40_000)]
-    rows[23_456] = "1;1,234"
+    rows[23_456] = f"1;{doubtful}"
     assert refusal_of("\n".join(rows)).field == "decimal_mark"
 
 
