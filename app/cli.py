@@ -1,6 +1,7 @@
 """The command line. Its options are made from the forms, so it validates exactly as the pages do."""
 
 import importlib
+import os
 import shlex
 import sys
 import threading
@@ -97,7 +98,7 @@ def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: 
     # SciPy loads this on first use, which is slow. Here it loads while the file is read.
     threading.Thread(target=importlib.import_module, args=["scipy.special"]).start()
     form, settings = _validated(AnalyzeForm, given), _settings()
-    if output and output.exists() and Path(file.name).exists() and output.samefile(file.name):
+    if output and _is_same_file(file, output):
         _refuse(["--output: This is the input file, which would be overwritten."])
     options = form.filled(Options)
     try:
@@ -106,6 +107,13 @@ def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: 
     except Refusal as refusal:
         _refuse(_explain(refusal))
     _write(report, format_, output)
+
+
+def _is_same_file(file: IO[bytes], path: Path) -> bool:
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except OSError:
+        return False
 
 
 def _settings() -> Settings:

@@ -31,7 +31,7 @@ class OptionField(Field):
     placeholder = "TEXT"
 
     def process_formdata(self, valuelist: Sequence[str]) -> None:
-        texts = [text.strip() for text in valuelist if text.strip()]
+        texts = [text.strip().encode(errors="replace").decode() for text in valuelist if text.strip()]
         if len(set(texts)) > 1 and not self.repeats:
             raise ValueError(f"{self.label.text} is given more than once.")
         if any(len(text) > LONGEST_TEXT for text in texts):

@@ -77,7 +77,6 @@ class Convention:
 
     ours: Estimate
     theirs: Estimate
-    differs: bool
 
 
 @dataclass(frozen=True)

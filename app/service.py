@@ -1,6 +1,5 @@
 """Options, and four counts or a study, to one Report. It works out only what the options ask for."""
 
-import math
 from collections.abc import Callable
 from dataclasses import fields, replace
 
@@ -30,7 +29,7 @@ def report_counts(counts: Counts[int], options: Options) -> Report:
         estimates = prevalence.predictive_values(counts, stated, options.uncertainty)
         at_prevalence = AtPrevalence(stated, estimates, prevalence.natural_frequencies(counts, stated))
     as_zero = {
-        f"{key}_as_zero": Convention(metrics[key], Estimate(0.0), differs=True)
+        f"{key}_as_zero": Convention(metrics[key], Estimate(0.0))
         for key in ("f1", "mcc")
         if metrics[key].value is None and counts.total
     }
@@ -121,14 +120,19 @@ def _meet_targets(score: ScoreStudy, table: ThresholdTable, targets: Targets, co
     return choices
 
 
-def _calibration(score: ScoreStudy, options: Options, memo: Memo) -> Calibration:
+def why_not_probabilities(score: ScoreStudy) -> str | None:
     low, high = score.ranking.extremes()
     if low < 0 or high > 1:
         span = f"{quoted([score.name])} runs from {exact_text(low)} to {exact_text(high)}"
-        raise Refusal(f"Probabilities lie from 0 to 1, but {span}.", "probabilities")
+        return f"Probabilities lie from 0 to 1, but {span}."
     if score.direction != "higher":
-        message = "For probabilities of the positive class, higher scores mean positive. Change the direction."
-        raise Refusal(message, "probabilities")
+        return "For probabilities of the positive class, higher scores mean positive. Change the direction."
+    return None
+
+
+def _calibration(score: ScoreStudy, options: Options, memo: Memo) -> Calibration:
+    if problem := why_not_probabilities(score):
+        raise Refusal(problem, "probabilities")
     return memo("calibration", options.uncertainty, lambda: calibrate(score.ranking, options.uncertainty))
 
 
@@ -136,11 +140,11 @@ def _conventions(score: ScoreStudy, ours: ScoreReport, options: Options) -> dict
     auc, pr_auc, from_one = ours.areas["roc_auc"], ours.areas["pr_auc"], score.areas["pr_auc_from_one"]
     symmetric = delong.symmetric_interval(float(auc.value or 0), score.auc_variance, options.uncertainty)
     found = {
-        "roc_auc_symmetric": Convention(auc, replace(auc, interval=symmetric), symmetric.low is not None),
-        "pr_auc_from_one": Convention(pr_auc, from_one, not math.isclose(pr_auc.value or 0, from_one.value or 0)),
+        "roc_auc_symmetric": Convention(auc, replace(auc, interval=symmetric)),
+        "pr_auc_from_one": Convention(pr_auc, from_one),
     }
     best = score.best["youden"].threshold
     if best is not None and (looser := score.ranking.next_looser(best)) is not None:
         midpoint = float((as_typed(best) + as_typed(looser)) / 2)
-        found["youden_midpoint"] = Convention(Estimate(best), Estimate(midpoint), differs=True)
+        found["youden_midpoint"] = Convention(Estimate(best), Estimate(midpoint))
     return found

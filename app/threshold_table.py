@@ -53,6 +53,7 @@ class ThresholdTable:
         return rows_of(self._score.ranking, self.thresholds, np.array(list(thresholds)))
 
     def spread(self, most: int, keep: Iterable[float]) -> np.ndarray:
-        """At most so many rows, evenly spaced, and among them those of the thresholds to keep."""
-        kept = np.unique(self.rows_for(keep))
-        return np.union1d(kept, np.linspace(0, len(self) - 1, most - len(kept)).round().astype(np.intp))
+        """At most so many rows, spaced along the curves, and among them those of the thresholds to keep."""
+        kept, along = np.unique(self.rows_for(keep)), self.outline.thresholds
+        places = np.linspace(0, len(along) - 1, most - len(kept)).round().astype(np.intp)
+        return np.union1d(kept, self.rows_for(along[places]))

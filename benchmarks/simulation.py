@@ -53,11 +53,11 @@ def miss_rates(positives: int, target: float, number: int = STUDIES) -> tuple[fl
 def main() -> None:
     cases = [(auc, spread) for auc in TRUE_AUCS for spread in SPREADS]
     titles = (f"AUC {auc}, {'equal' if spread == 1 else 'unequal'}" for auc, spread in cases)
-    print(f"| Positives + negatives | {' | '.join(titles)} |\n|---|{'--:|' * len(cases)}")
+    print(f"| Positives + negatives | {' | '.join(titles)} |\n|---|{'---|' * len(cases)}")
     for m, n in CLASS_SIZES:
         cells = ("{:.1%} ({:.1%})".format(*coverage(m, n, *case)) for case in cases)
         print(f"| {m:,} + {n:,} | {' | '.join(cells)} |", flush=True)
-    print("\n| Positives | Assured threshold | Tightest threshold with 90% recall in the sample |\n|--:|--:|--:|")
+    print("\n| Positives | Assured threshold | Tightest threshold with 90% recall in the sample |\n|---|---|---|")
     for positives in (30, 50, 200, 1000):
         print("| {:,} | {:.1%} | {:.1%} |".format(positives, *miss_rates(positives, 0.9)), flush=True)
 

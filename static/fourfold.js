@@ -50,19 +50,23 @@ function swapIn(page, url, source) {
   document.title = page.title;
   // One drag or one burst of typing is one step for the Back button.
   const address = page.getElementById("downloads").dataset.url ?? url;
-  history[source && source === lastSource ? "replaceState" : "pushState"](null, "", address);
+  const isSameStep = (source && source === lastSource) || new URL(address, location).href === location.href;
+  history[isSameStep ? "replaceState" : "pushState"](null, "", address);
   lastSource = source;
   shownSearch = location.search;
 }
 
-function showOptions(source) {
-  const form = byId("options");
-  show(`${form.action}?${new URLSearchParams(new FormData(form))}`, source);
+function showTyped(form) {
+  show(`${form.action}?${new URLSearchParams(new FormData(form))}`, form);
 }
 
+// Only the threshold changes: other fields count once the user has applied them.
 function applyThreshold(threshold, source) {
+  const url = new URL(location.pathname + location.search, location.origin);
+  url.searchParams.set("threshold", threshold);
+  url.searchParams.delete("page");
   byId("threshold").value = threshold;
-  showOptions(source);
+  byId("slider") ? show(url.href, source) : location.assign(url);
 }
 
 const stops = () => byId("slider").dataset.stops.split(" ");
@@ -70,7 +74,8 @@ const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftK
 
 addEventListener("popstate", () => location.search === shownSearch || location.reload());
 on("input", "#slider", (slider) => applyThreshold(stops()[slider.value], slider));
-on("input", "input, select", (input) => input.form?.matches("[data-as-typed]") && showOptions(input.form));
+on("input", "input, select", (input) => input.form?.matches("[data-as-typed]") && showTyped(input.form));
+on("submit", "[data-as-typed]", (form, event) => (event.preventDefault(), showTyped(form)));
 
 on("click", "a.apply, tr:has(a.apply)", (element, event) => {
   if (!isPlainClick(event) || !getSelection().isCollapsed) return;

@@ -42,6 +42,7 @@ def test_the_output_file_names_the_format(command, ending, start, tmp_path):
     ("command", "message"),
     [
         ("counts -1 2 3 4", "TP: True positives (TP) must be a whole number"),
+        ("analyze - --positive \udce9", "Which label is positive?"),
         ("counts 1 2 3", "Give four counts"),
         ("counts 1 2 3 4 --threshold 1", "No such option"),
         ("analyze no-such-file", "No such file"),

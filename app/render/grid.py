@@ -40,13 +40,13 @@ def lay_out(table: Table, style: Style) -> Grid:
         if column.detail_title:
             places.append((index, replace(column, title=column.detail_title, in_guide=False), "detail"))
     rows = [
-        GridRow(row, [_text(row.cells[index], part, style) for index, _, part in places], _note(row))
+        GridRow(row, [cell_text(row.cells[index], part, style) for index, _, part in places], _note(row))
         for row in table.rows
     ]
     return Grid(table, [(column, part) for _, column, part in places], rows, [*table.notes, *_methods(table)])
 
 
-def _text(cell: Cell, part: Part, style: Style) -> str:
+def cell_text(cell: Cell, part: Part, style: Style) -> str:
     if part == "interval" or cell.is_ends:
         return style.span(cell.interval, cell.kind) if cell.interval else ""
     return style.show(cell.value, cell.kind) if part == "value" else cell.detail

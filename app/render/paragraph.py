@@ -33,7 +33,7 @@ class _Writer:
             return f"{name} was undefined ({(estimate.reason or '').partition(';')[0]})"
         text, interval = f"{name} was {self.style.show(estimate.value, kind)}", estimate.interval
         if interval is None or interval.low is None:
-            return text
+            return f"{text} (no CI: {interval.reason})" if interval else text
         self.methods[interval.method][name.removeprefix("the ")] = None
         return f"{text} ({self.style.level} CI {self.style.span(interval, kind)})"
 
@@ -65,15 +65,22 @@ def _design(report: Report, data: DataReport) -> Iterator[str]:
     summary, threshold = data.summary, report.options.threshold
     if positive := summary.named("positive"):
         yield f"the reference standard was {quoted([summary.roles.label.title])}, with {quoted(positive)} as positive"
-    reasons = "; ".join(f"{one.reason}: {one.rows:,}" for one in summary.omissions)
-    left_out = sum(one.rows for one in summary.omissions)
-    yield f"we left out {counted(left_out, 'row')} ({reasons})" if left_out else "no rows were left out"
+    reasons = "; ".join(f"{one.reason}: {one.cases:,}" for one in summary.omissions)
+    left_out = counted(summary.left_out, "case" if summary.roles.count else "row")
+    yield f"we left out {left_out} ({reasons})" if summary.left_out else "no rows were left out"
     yield f"a case was test-positive when {quoted([data.score.name])} {data.score.operator} {exact_text(threshold)}"
-    goals = choices.goals(report.options)
-    met = [goals[key] for key, one in choices.shown(report, data).items() if threshold in one.shown.ties]
-    if met:
-        why = "; ".join(goal[0].lower() + goal[1:] for goal in met).replace("best J", "best Youden's J")
-        yield f"this threshold was suggested by these same data ({why}), so the estimates at it may be optimistic"
+    goals = {key: goal[0].lower() + goal[1:] for key, goal in choices.goals(report.options).items()}
+    goals["youden"] = "best Youden's J"
+    suggested = [
+        "the nearest to " * bool(one.choice.nearest) + goals[key]
+        for key, one in choices.shown(report, data).items()
+        if threshold in one.shown.ties
+    ]
+    if suggested:
+        yield (
+            f"this threshold is one suggested by these same data ({'; '.join(suggested)}); if it was chosen that way,"
+            " the estimates at it are likely to be optimistic"
+        )
 
 
 def _areas(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]:

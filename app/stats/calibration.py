@@ -20,9 +20,18 @@ _DEFINITIONS = (
         name="Brier score",
         short="Brier",
         formula="Mean of (probability − outcome)², with outcomes 1 and 0",
-        meaning="Lower is better. Always predicting the prevalence p scores p × (1 − p), so compare with that.",
+        meaning="The mean squared error of the probabilities. Lower is better.",
         scale="number",
         span="0 to 1; lower is better",
+    ),
+    Measure(
+        key="brier_baseline",
+        name="Brier score to beat",
+        short="Brier to beat",
+        formula="prevalence × (1 − prevalence)",
+        meaning="What you would score by giving every case the prevalence as its probability.",
+        scale="number",
+        span="0 to 0.25",
     ),
     Measure(
         key="log_loss",
@@ -115,7 +124,8 @@ def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
     positives, negatives = _Tally.of(ranking.positives), _Tally.of(ranking.negatives)
     total = ranking.positives.total + ranking.negatives.total
     squares = positives.cases @ (1 - positives.values) ** 2 + negatives.cases @ negatives.values**2
-    measures = {"brier": Estimate(float(squares / total))}
+    baseline = ranking.positives.total * ranking.negatives.total / total**2
+    measures = {"brier": Estimate(float(squares / total)), "brier_baseline": Estimate(baseline)}
     sure_and_right = positives.at(1) + negatives.at(0)
     if sure_and_wrong := positives.at(0) + negatives.at(1):
         reason = f"a probability of exactly 0 or 1 proved wrong ({sure_and_wrong:,} of {total:,} cases)"

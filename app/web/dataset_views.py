@@ -17,7 +17,7 @@ from app.render.charts.inline import for_page
 from app.render.csv_report import threshold_csv
 from app.render.templating import context_of
 from app.report import Report
-from app.service import report_study
+from app.service import report_study, why_not_probabilities
 from app.study import Study, study_data
 from app.web import services
 from app.web.downloads import ChartFormat, attachment, chart_download, report_download
@@ -65,13 +65,14 @@ class Visit:
             self.study = self.jobs("study", (), self._read)
         except Refusal as refusal:
             self._refuse("question", refusal=refusal)
+        claim = self.form.probabilities
+        if claim.data and (problem := why_not_probabilities(self.study.scores[0])):
+            # Elsewhere it is left over from another column or direction, and must not block the downloads.
+            claim.errors += [problem] * (claim.name in VIEWS[self.view].fields)
+            claim.data = bool(claim.errors)
         if self.form.errors:
             self._refuse(self.view, report=None)
-        try:
-            return report_study(self.study, self._options(), self.jobs, self.kept.note_progress)
-        except Refusal as refusal:
-            self.form[refusal.field].errors.append(refusal.message)
-            self._refuse(self.view, report=None)
+        return report_study(self.study, self._options(), self.jobs, self.kept.note_progress)
 
     def _refuse(self, template: str, **context: object) -> NoReturn:
         abort(make_response(self.render(template, **context), 422))
@@ -134,14 +135,16 @@ def change_reading(dataset: str, reading: str, view: str) -> ResponseReturnValue
     require_token()
     visit = Visit(dataset, reading, view)
     given = MultiDict([*request.form.items(multi=True), *parse_qsl(request.form.get("answer", ""))])
-    form = ReadingForm(Values(visit.reading | {name: given.getlist(name) for name in given.getlist("set")}))
-    if not form.validate():
-        message = next(error for field in form for error in field.errors)
-        return visit.render("question", refusal=Refusal(message)), 422
+    changes = {name: list(dict.fromkeys(given.getlist(name))) for name in given.getlist("set")}
+    form = ReadingForm(Values(visit.reading | changes))
+    form.validate()
+    problems = [error for field in form for error in field.errors]
+    if problems := problems + ["Go back and tick at least one positive label."] * (changes.get("positive") == []):
+        return visit.render("question", refusal=Refusal(problems[0])), 422
     query = visit.form.changed()
-    if "score_column" in given.getlist("set"):
+    if "score_column" in changes:
         usual = visit.form.direction.data[0]
         query["direction"] = [given.get(f"direction:{column}", usual) for column in form.score_column.data or ("",)]
-        view = "compare" if len(form.score_column.data) > 1 else view
+        view = "compare" if len(form.score_column.data) > 1 >= len(visit.reading.getlist("score_column")) else view
     place = {"dataset": dataset, "reading": visit.kept.save_reading(form.changed())}
     return redirect(Links(query, place).to(".page", view=view), 303)

@@ -6,11 +6,13 @@ from flask_wtf.file import FileField
 from wtforms import HiddenField, TextAreaField
 
 from app.forms import AnalyzeForm, Values
+from app.reading.options import NO_COUNT_COLUMN
 from app.web.store import Kept
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
 PREVIEW_BYTES, PREVIEW_LINES = 1_000, 5
+_WAIVERS = ("exact_labels", "skip_bad_rows", "decimal_mark")
 
 
 class IntakeForm(FlaskForm, AnalyzeForm):
@@ -22,7 +24,12 @@ class IntakeForm(FlaskForm, AnalyzeForm):
     kept_preview = ""
 
     @classmethod
-    def showing(cls, kept: Kept, reading: Values) -> "IntakeForm":
+    def showing(cls, kept: Kept, reading: Values, afresh: bool = False) -> "IntakeForm":
+        """With `afresh`, for data that may replace these: answers that silence a question are not passed on."""
+        if afresh:
+            reading = Values({name: texts for name, texts in reading.items() if name not in _WAIVERS})
+            if [text.lower() for text in reading.getlist("count_column")] == [NO_COUNT_COLUMN]:
+                del reading["count_column"]
         form = cls(formdata=Values(request.args.to_dict(flat=False) | reading), meta={"csrf": False})
         form.validate()
         form.show(kept)

@@ -32,7 +32,7 @@ class _Sessions(SecureCookieSessionInterface):
 
 def init_app(app: Flask, settings: Settings) -> None:
     make_private(settings.directory)
-    app.secret_key = settings.secret_key or _stored_secret(settings.directory / "secret")
+    app.secret_key = secret_key(settings)
     app.session_interface = _Sessions()
     app.config.update(
         SESSION_COOKIE_NAME="fourfold",
@@ -52,8 +52,11 @@ def make_private(directory: Path) -> None:
     directory.chmod(0o700)
 
 
-def _stored_secret(path: Path) -> str:
-    """One random key for all workers, which outlives a restart."""
+def secret_key(settings: Settings) -> str:
+    """Unless one is set: a random key for all workers, which outlives a restart."""
+    if settings.secret_key:
+        return settings.secret_key
+    path = settings.directory / "secret"
     with FileLock(path.with_suffix(".lock")):
         if not (path.exists() and path.stat().st_size):
             path.write_text(secrets.token_hex(32))

@@ -8,7 +8,6 @@ import secrets
 import threading
 import weakref
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from flask import Flask, current_app, g, session
@@ -31,7 +30,8 @@ class Services:
 
 def init_app(app: Flask, settings: Settings) -> None:
     directory, keep_seconds = settings.directory, settings.keep_minutes * 60
-    store = Store(datasets_directory(settings), int(settings.max_store_mb * MEGABYTE), keep_seconds)
+    (datasets := directory / "datasets").mkdir(exist_ok=True)
+    store = Store(datasets, int(settings.max_store_mb * MEGABYTE), keep_seconds)
     jobs = {"large": settings.large_jobs, "pdf": settings.pdf_jobs}
     slots = {name: Slots(directory, name, number, settings.wait_seconds) for name, number in jobs.items()}
     app.extensions["fourfold"] = Services(settings, store, slots)
@@ -40,11 +40,6 @@ def init_app(app: Flask, settings: Settings) -> None:
     weakref.finalize(app, stop.set)
     pause = min(SWEEP_SECONDS, max(keep_seconds / 4, 0.05))
     threading.Thread(target=_keep_sweeping, args=(store, pause, stop), name="sweeper", daemon=True).start()
-
-
-def datasets_directory(settings: Settings) -> Path:
-    (path := settings.directory / "datasets").mkdir(exist_ok=True)
-    return path
 
 
 def _keep_sweeping(store: Store, pause: float, stop: threading.Event) -> None:

@@ -96,3 +96,23 @@ def test_the_bootstrap_shows_its_progress(open_page):
     expect(page.locator("#bootstrap-progress progress")).to_have_js_property("value", 0.4)
     press(page, "Find thresholds")
     expect(page.locator("#table-bootstrap")).to_contain_text("2,000 resamples")
+
+
+def test_a_setting_that_was_never_applied_or_was_undone_does_not_ride_along(example):
+    example.get_by_text("Settings", exact=True).click()
+    example.select_option("#direction", "lower")
+    example.get_by_role("link", name="Best J").first.click()
+    expect(example).to_have_url(re.compile(r"\?threshold=0\.76$"))
+    press(example, "Apply settings")
+    expect(example.locator(".rule label")).to_contain_text("≤")
+    example.go_back()
+    expect(example.locator("#direction")).to_have_value("higher")
+
+
+def test_one_back_undoes_typing_and_calculate(open_page):
+    page = open_page("/")
+    page.fill("#tp", "7")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page).to_have_url(re.compile("tp=7&"))
+    page.go_back()
+    expect(page.locator("#tp")).to_have_value("80")

@@ -84,3 +84,18 @@ def test_other_tools_conventions_are_listed_only_where_they_differ():
 def test_the_rating_example_gives_its_published_auc():
     report = analyse(EXAMPLES["ratings"].text(), count_column="count")
     assert (report.counts.total, round(report.data.score.areas["roc_auc"].value, 3)) == (109, 0.893)
+
+
+def test_the_paragraph_does_not_claim_an_unmet_target_or_understate_what_was_left_out():
+    text = paragraph(
+        analyse("y,p,n\n0,0.9,1\n1,0.3,1\n0,0.1,1\n1,NA,100\n", count_column="n", threshold=0.3, min_precision=0.99)
+    )
+    assert "the nearest to precision of at least 99%" in text
+    assert "left out 100 cases" in text
+
+
+def test_an_interval_that_looks_the_same_elsewhere_is_not_listed():
+    rows = tables_of(of_cases([(1, 2, 8 * 10**6), (1, 1, 10**6), (0, 2, 10**6), (0, 1, 9 * 10**6)], threshold=2.0))[
+        "conventions"
+    ].rows
+    assert [row.key for row in rows] == ["pr_auc_from_one", "youden_midpoint"]

@@ -23,6 +23,7 @@ def test_agrees_with_scikit_learn_and_statsmodels(size, decimals):
         "slope": sm.GLM(labels, sm.add_constant(logits), binomial).fit(tol=1e-12),
     }
     assert ours["brier"].value == pytest.approx(sk.brier_score_loss(labels, scores))
+    assert ours["brier_baseline"].value == pytest.approx(sk.brier_score_loss(labels, np.full(size, labels.mean())))
     assert ours["log_loss"].value == pytest.approx(sk.log_loss(labels, scores))
     for key, fit in fits.items():
         found = ours[key].value, ours[key].interval.low, ours[key].interval.high

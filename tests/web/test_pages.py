@@ -190,3 +190,49 @@ def test_behind_a_proxy_links_take_its_prefix_and_the_cookie_is_secure(make_app)
     reply = make_app(proxies=1).test_client().get("/dataset", headers=headers)
     assert ('action="/tools/dataset"' in reply.text, "Secure" in reply.headers["Set-Cookie"]) == (True, True)
     assert "/tools" not in make_app().test_client().get("/dataset", headers=headers).text
+
+
+def sent_by(form):
+    """What a browser would send from a form as it stands."""
+    fields = {}
+    for control in form.select("input[name]:not([type=file]), select[name]"):
+        if control.name == "select":
+            fields.setdefault(control["name"], []).append((control.select_one("[selected]") or control.option)["value"])
+        elif control.get("type") != "checkbox" or control.has_attr("checked"):
+            fields.setdefault(control["name"], []).append(control["value"])
+    return fields
+
+
+def test_answers_about_old_data_do_not_silence_questions_about_new(visitor):
+    path = visitor.keep(SIX_CASES, count_column="none", exact_labels="yes", skip_bad_rows="yes")
+    fields = sent_by(soup(visitor.get(path + "data", probabilities="yes", beta="2")).find(id="intake"))
+    for paste in (
+        "label,score,count\n1,0.9,50\n0,0.2,400\n1,0.4,7\n",
+        SIX_CASES + "pending,0.5\n",
+        SIX_CASES + "1,x\n",
+    ):
+        reply = visitor.post("/dataset", paste=paste, **fields)
+        assert (bool(soup(reply).select(".question")), reply.request.query_string) == (True, b"beta=2")
+
+
+def test_a_claim_of_probabilities_that_no_longer_fits_does_not_block_downloads(visitor):
+    page = soup(visitor.get(visitor.keep(SIX_CASES), probabilities="yes", direction="lower"))
+    assert visitor.get(page.find("a", string="Download CSV")["href"]).status_code == 200
+    assert not page.select("[href*=probabilities], [name=probabilities]")
+
+
+def test_the_data_view_keeps_compared_scores_and_needs_a_positive_label(visitor):
+    path = visitor.post("/dataset/example", example="fraud").request.path
+    columns, labels = soup(visitor.get(path + "data?direction=higher&direction=lower")).select("form.card")
+    unchanged = visitor.post(columns["action"], **sent_by(columns))
+    assert unchanged.request.args.getlist("direction") == ["higher", "lower"]
+    assert "at least one positive" in visitor.post(labels["action"], **sent_by(labels) | {"positive": []}).text
+
+
+def test_a_slip_in_the_prevalence_leaves_the_counts_answered(visitor):
+    reply = visitor.get("/", prevalence="2")
+    assert (reply.status_code, headline(reply)[0], soup(reply).select_one(".problem a")["href"]) == (
+        422,
+        "80.00%",
+        "#prevalence",
+    )

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -33,14 +34,31 @@ def test_the_images_server_command_and_health_check():
         assert len(psutil.Process(server.process.pid).children()) == 2
 
 
-def test_serve_listens_on_loopback_only_and_deletes_its_data_when_it_stops(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_serve_listens_on_loopback_and_its_data_go_when_it_stops_or_the_next_one_starts(tmp_path, stop, request):
+    # Under nohup the server would inherit an order to ignore SIGHUP, and rightly obey it.
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     with serving(WAITRESS, {"data_dir": tmp_path}) as server:
-        listening = [
-            one.laddr.ip for one in psutil.Process(server.process.pid).net_connections() if one.status == "LISTEN"
-        ]
+        connections = psutil.Process(server.process.pid).net_connections()
+        assert [one.laddr.ip for one in connections if one.status == "LISTEN"] == ["127.0.0.1"]
         Client(server.url).post_form("/dataset", paste=SIX_CASES)
-        assert (listening, len(list(tmp_path.rglob("source")))) == (["127.0.0.1"], 1)
-    assert not list(tmp_path.rglob("source"))
+        server.process.send_signal(stop)
+        server.process.wait(60)
+    assert len(list(tmp_path.rglob("source"))) == (stop == signal.SIGKILL)
+    with serving(WAITRESS, {"data_dir": tmp_path}):
+        assert not list(tmp_path.rglob("source"))
+
+
+def test_two_local_servers_spare_each_others_cookie_and_data(tmp_path):
+    with serving(WAITRESS, {"data_dir": tmp_path}) as first:
+        client = Client(first.url)
+        results = client.post_form("/dataset", paste=SIX_CASES).path
+        with serving(WAITRESS, {"data_dir": tmp_path}) as second:
+            client.host = second.url.removeprefix("http://")
+            client.fetch("/dataset")
+        client.host = first.url.removeprefix("http://")
+        assert client.fetch(results).status == 200
 
 
 def test_killed_workers_free_their_slots_and_data_outlive_them_and_a_restart(tmp_path):

@@ -2,8 +2,9 @@
 
 from app.options import Options
 from app.render.document import BLANK, Cell, Column, Row, Table
-from app.render.style import Kind, counted, stated_percent
+from app.render.style import counted, stated_percent
 from app.report import DataReport, Report, Suggestion
+from app.stats.best import Choice
 from app.stats.counts import Counts
 from app.stats.estimate import Interval, exact_text
 from app.stats.prevalence import Outlook
@@ -18,7 +19,9 @@ OUTLOOK_TITLES = {
     "false_alarms": "False alarms",
     "misses": "Misses",
 }
-_VALUE_KINDS: dict[str, Kind] = {"youden": "number", "cost": "amount"}
+# The rules that seek a highest or lowest value. The others meet a target, which has a column of its own.
+_OPTIMISED = ("f1", "youden", "f_beta", "cost")
+_REWEIGHTED = ("precision", "flagged")
 
 
 def goals(options: Options) -> dict[str, str]:
@@ -28,7 +31,7 @@ def goals(options: Options) -> dict[str, str]:
         for target in (options.min_recall, options.min_specificity, options.min_precision, options.max_flagged)
     )
     limits = [f"{share} flagged"] * bool(options.max_flagged)
-    limits += [f"{options.capacity:,} alerts"] if options.capacity else []
+    limits += [counted(options.capacity, "alert")] if options.capacity else []
     return {
         "f1": "Best F1",
         "youden": "Best J",
@@ -47,10 +50,13 @@ def shown(report: Report, data: DataReport) -> dict[str, Suggestion]:
 
 
 def suggestions(report: Report, data: DataReport) -> Table:
-    options, titles = report.options, goals(report.options)
-    outlook_keys = [*report.outlook.rates, *report.outlook.expected]
-    columns = [Column("threshold", "Threshold"), Column("value", "Value"), *COUNT_COLUMNS]
-    columns += [Column(key, OUTLOOK_TITLES[key], in_guide=key in report.metrics) for key in outlook_keys]
+    options, titles, ties = report.options, goals(report.options), list[str]()
+    columns = [Column("threshold", "Threshold"), Column("value", "Best value"), *COUNT_COLUMNS]
+    at_stated = f" at {stated_percent(options.prevalence)}" if options.prevalence else ""
+    columns += [
+        Column(key, OUTLOOK_TITLES[key] + at_stated * (key in _REWEIGHTED), in_guide=key in report.metrics)
+        for key in (*report.outlook.rates, *report.outlook.expected)
+    ]
     rows = [
         Row("in_use", "In use", [Cell(options.threshold, "exact"), BLANK, *_effects(report.counts, report.outlook)])
     ]
@@ -58,11 +64,13 @@ def suggestions(report: Report, data: DataReport) -> Table:
         choice, cells = suggestion.shown, [Cell(None, reason=suggestion.choice.reason)] + [BLANK] * (len(columns) - 1)
         if choice.counts and suggestion.outlook:
             threshold = Cell("flag nothing" if choice.threshold is None else choice.threshold, "exact")
-            value = Cell(choice.value, _VALUE_KINDS.get(key, "rate"))
+            value = Cell(choice.value, "number") if key in _OPTIMISED else BLANK
             cells = [threshold, value, *_effects(choice.counts, suggestion.outlook)]
         is_current = choice.threshold == options.threshold
-        rows.append(Row(key, titles[key], cells, _note(suggestion), threshold=choice.threshold, is_current=is_current))
-    return Table("best", "Best thresholds", "Goal", columns, rows, _notes(options, data))
+        note = f"Not met: {suggestion.choice.reason}. This is the nearest." * bool(suggestion.choice.nearest)
+        ties += [f"{titles[key]} {_ties(choice)}"] * (key in _OPTIMISED and choice.tie_count > 1)
+        rows.append(Row(key, titles[key], cells, note, threshold=choice.threshold, is_current=is_current))
+    return Table("best", "Best thresholds", "Goal", columns, rows, ties + _notes(options, data))
 
 
 def _effects(counts: Counts[int], outlook: Outlook) -> list[Cell]:
@@ -73,15 +81,12 @@ def _effects(counts: Counts[int], outlook: Outlook) -> list[Cell]:
     ]
 
 
-def _note(suggestion: Suggestion) -> str:
-    choice = suggestion.choice
-    if choice.nearest:
-        return f"Not met: {choice.reason}. This is the nearest."
-    if choice.tie_count < 2:
-        return ""
+def _ties(choice: Choice) -> str:
     ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)
     more = choice.tie_count - len(choice.ties)
-    return f"{choice.tie_count:,} thresholds tie: {ties}" + (f" and {more:,} more." if more else ".")
+    return f"is reached at {choice.tie_count:,} thresholds, strictest first: {ties}" + (
+        f" and {more:,} more." if more else "."
+    )
 
 
 def _notes(options: Options, data: DataReport) -> list[str]:
@@ -98,7 +103,7 @@ def _notes(options: Options, data: DataReport) -> list[str]:
             " The four counts, F1 and J are those of the data."
         )
     if options.volume is not None:
-        notes.append(f"Alerts, false alarms and misses are the numbers expected in {options.volume:,} cases.")
+        notes.append(f"Alerts, false alarms and misses are the numbers expected in {counted(options.volume, 'case')}.")
     return notes
 
 
@@ -106,9 +111,9 @@ def optimism(report: Report, data: DataReport) -> Table | None:
     titles, rows, resamples = goals(report.options), [], 0
     for key, suggestion in data.suggestions.items():
         if found := suggestion.optimism:
-            kind, resamples = _VALUE_KINDS.get(key, "rate"), found.resamples
+            resamples = found.resamples
             picked = Interval("percentiles", found.threshold_low, found.threshold_high)
-            cells = [Cell(suggestion.choice.value, kind), Cell(found.out_of_bag, kind, reason=found.reason)]
+            cells = [Cell(suggestion.choice.value, "number"), Cell(found.out_of_bag, "number", reason=found.reason)]
             cells += [Cell(suggestion.choice.threshold, "exact"), Cell.ends(picked, "exact")]
             rows.append(Row(key, titles[key], cells))
     columns = [

@@ -26,9 +26,9 @@ def _direction(direction: str) -> str:
 
 
 def _completeness(data: DataReport) -> str:
-    incomplete = sum(one.rows for one in data.summary.omissions if one.reason.startswith("missing"))
+    incomplete = sum(one.cases for one in data.summary.omissions if one.reason.startswith("missing"))
     used = f"Every score is measured on the same {counted(data.summary.rows, 'case')}."
-    return f"{used} Rows left out as incomplete: {incomplete:,}."
+    return f"{used} {'Cases' if data.summary.roles.count else 'Rows'} left out as incomplete: {incomplete:,}."
 
 
 def best_of_each(data: DataReport) -> Table | None:

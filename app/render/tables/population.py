@@ -1,7 +1,7 @@
 """The same test where positives are more or less common."""
 
 from app.render.document import Cell, Column, Row, Table
-from app.render.style import stated_percent
+from app.render.style import counted, stated_percent
 from app.render.tables.choices import OUTLOOK_TITLES
 from app.render.tables.results import measured
 from app.report import Report
@@ -32,5 +32,5 @@ def expected(report: Report) -> Table | None:
     rows = [Row(key, OUTLOOK_TITLES[key], [Cell.of(one, "amount")]) for key, one in report.outlook.expected.items()]
     if not rows:
         return None
-    title = f"Expected in {report.options.volume:,} cases"
+    title = f"Expected in {counted(report.options.volume or 0, 'case')}"
     return Table("expected", title, "Outcome", [Column("value", "Cases")], rows)

@@ -23,7 +23,10 @@ def reliability(calibration: Calibration) -> Table:
         )
         for number, one in enumerate(calibration.groups, 1)
     ]
-    return Table("reliability", "Predicted against observed", "Group", columns, rows)
+    note = (
+        "Cases are grouped by probability, in tenths that are cut again at 0.2, 0.4, 0.6 and 0.8. Small groups merge."
+    )
+    return Table("reliability", "Predicted against observed", "Group", columns, rows, [note])
 
 
 def net_benefit(calibration: Calibration, complete: bool = False) -> Table:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from app.render.document import Cell, Column, Row, Table
-from app.render.style import Kind
+from app.render.grid import cell_text
+from app.render.style import NOT_AVAILABLE, Kind, Style
 from app.report import Report, ScoreReport
 from app.stats.areas import AREAS
 from app.stats.counts import Counts
@@ -65,13 +66,14 @@ def areas(score: ScoreReport) -> Table:
 
 
 def conventions(report: Report) -> Table | None:
-    rows = []
+    """Only those that differ at the decimals shown."""
+    style, rows = Style.of(report), []
     for key, convention in report.conventions.items():
         title, kind, why = _CONVENTIONS[key]
-        cells = [Cell(estimate.value, kind) for estimate in (convention.ours, convention.theirs)]
-        if convention.ours.interval and convention.theirs.interval:
-            cells = [Cell.ends(convention.ours.interval, kind), Cell.ends(convention.theirs.interval, kind)]
-        if convention.differs:
+        both = (convention.ours, convention.theirs)
+        cells = [Cell.ends(one.interval, kind) if one.interval else Cell(one.value, kind) for one in both]
+        ours, theirs = (cell_text(cell, "value", style) for cell in cells)
+        if theirs not in (ours, NOT_AVAILABLE):
             rows.append(Row(key, title, cells, why))
     columns = [Column("fourfold", "Fourfold"), Column("elsewhere", "Elsewhere")]
     return Table("conventions", "Why does my number differ?", "Figure", columns, rows) if rows else None
