@@ -4,17 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 import polars as pl
 
 from app.memo import Memo, keep_nothing
-from app.reading import columns, decode, labels, names, workbook
+from app.reading import columns, decode, doubts, labels, workbook
 from app.reading.columns import Column
 from app.reading.labels import LabelCount, Side
 from app.reading.layout import Layout, find_layout
 from app.reading.leftovers import COUNT, LABEL, Omission
-from app.reading.options import NO_COUNT_COLUMN, Limits, ReadOptions
-from app.reading.problems import Answer, Notice, Preview, Refusal, clipped, quoted
+from app.reading.options import Limits, ReadOptions
+from app.reading.problems import Notice, Preview, Refusal, clipped
 from app.reading.roles import Roles, assign
 from app.reading.values import Values, read_values, score_key
 from app.stats.counts import MAX_COUNT, Floats
@@ -77,8 +76,10 @@ def read_dataset(data: bytes, options: ReadOptions, limits: Limits, memo: Memo =
         roles = assign(found, layout, options)
         values = read_values(text, layout, roles, options, limits)
         del data, text  # the file's bytes are the largest thing in memory
+        if options.label_column is None:
+            doubts.ask_about_label(values, roles)
         if options.count_column is None:
-            _ask_about_counts(values, roles)
+            doubts.ask_about_counts(values, roles)
         counted, notices = labels.take_sides(_cases_by_label(values), values.ignored, options)
     except Refusal as refusal:
         refusal.preview = preview
@@ -126,29 +127,3 @@ def _cases(values: Values, summary: InputSummary, side: Side) -> Cases:
     rows = values.frame.lazy().filter(wanted & (pl.col(COUNT) > 0) if has_counts else wanted).drop(LABEL).collect()
     scores = tuple(rows[score_key(position)].to_numpy() for position in range(len(summary.roles.scores)))
     return Cases(scores, rows[COUNT].to_numpy() if has_counts else None)
-
-
-def _ask_about_counts(values: Values, roles: Roles) -> None:
-    """Dropping a column of counts would silently give the result of other data."""
-    whole = [column for column in roles.unused if column.could_be_count and not (column.is_id and column.is_sequence)]
-    suspects = [column for column in whole if names.is_count_name(column.name)]
-    whole = [column for column in whole if column.is_whole and not names.ends_in_id(column.name)]
-    if not suspects and whole and _looks_grouped(values.frame.drop_nulls(LABEL)):
-        suspects = whole
-    if suspects:
-        answers = [Answer(f"Yes, {c.title} is a count", {"count_column": (c.reference,)}) for c in suspects]
-        answers.append(Answer("No, each row is one case", {"count_column": (NO_COUNT_COLUMN,)}))
-        which = quoted([column.title for column in suspects]).replace("” and “", "” or “")
-        raise Refusal(f"Is {which} a count of the cases that each row stands for?", "count_column", answers)
-
-
-def _looks_grouped(frame: pl.DataFrame) -> bool:
-    """Whether scores recur across labels while no label and score repeat together."""
-    if frame.head(2000).is_duplicated().any():
-        return False
-    ordered = np.sort(frame[score_key(0)].to_numpy())
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(repeated):
-        return False
-    sharing = frame.filter(pl.col(score_key(0)).is_in(pl.Series(repeated).implode()))
-    return not sharing.is_duplicated().any() and sharing.drop(LABEL).is_duplicated().any()

@@ -148,7 +148,8 @@ def _is_numbered_header(row: Row, columns: list[Counter[str]]) -> bool:
 
 def _may_be_numbered_header(sample: tuple[Row, ...]) -> bool:
     """A first row of 0,1 reads as a case, but is suspect if no other score is written as a whole number."""
-    return len(sample) > 2 and sample[0].cells == ["0", "1"] and not any(row.cells[-1].isdigit() for row in sample[1:])
+    others = zip(*(row.cells for row in sample if row.cells != ["0", "1"]), strict=False)
+    return len(sample) > 2 and sample[0].cells == ["0", "1"] and any(not any(map(str.isdigit, one)) for one in others)
 
 
 def _header(

@@ -15,7 +15,7 @@ LINES_QUOTED = 10
 _SURPLUS = "the number of fields does not match the columns"
 _NOT_A_NUMBER = "the score is not a finite number"
 _NOT_A_COUNT = "the count is not a whole number from 0 to 10^15"
-_MAYBE_HEADER = "it may be a header, as pandas writes one; if it is a case, write its score as 1.0"
+_MAYBE_HEADER = "it may be a header, as pandas writes one; if it is a case, write its score with a decimal point"
 _BAD = (_MAYBE_HEADER, _SURPLUS, _NOT_A_NUMBER, _NOT_A_COUNT)
 _TOTAL = "a closing total or note"
 

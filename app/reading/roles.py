@@ -153,7 +153,7 @@ def _score_among(pool: list[Column], columns: list[Column], layout: Layout) -> C
     likeliest = sorted(
         numeric, key=lambda c: (c not in graded, c not in plausible, names.is_of_negatives(c.name) and bool(graded))
     )
-    answers = _answers("score_column", likeliest)
+    answers = answers_for("score_column", likeliest)
     if 1 < len(plausible) <= MOST_SCORES and layout.header_line:
         references = tuple(column.reference for column in likeliest if column in plausible)
         answers.append(Answer("Compare them all", {"score_column": references}))
@@ -178,9 +178,9 @@ def _decimal_hint(pool: list[Column], layout: Layout) -> str:
     return _SPLIT_DECIMALS if split else ""
 
 
-def _answers(field: str, columns: Sequence[Column]) -> list[Answer]:
+def answers_for(field: str, columns: Sequence[Column]) -> list[Answer]:
     return [Answer(column.title, {field: (column.reference,)}) for column in columns]
 
 
 def _ask(message: str, field: str, columns: Sequence[Column]) -> Refusal:
-    return Refusal(message, field, _answers(field, columns))
+    return Refusal(message, field, answers_for(field, columns))

@@ -62,6 +62,11 @@ ASKED = {
         "label_column",
     ),
     "a class that is not the outcome": ("survived,class,prob\n1,1,.9\n0,2,.2\n1,3,.7\n0,1,.4\n", {}, "label_column"),
+    "predictions headed as labels": (
+        "survived,class,prob\n" + "".join(f"{int(n % 3 == 0)},{int(n > 15)},{n / 31}\n" for n in range(1, 31)),
+        {},
+        "label_column",
+    ),
     "a count of IDs": ("label,score,COUNT(id)\n0,1,33\n0,2,7\n1,1,3\n1,3,12\n", {}, "count_column"),
     "a count with a thousands point": ("label;score;n\n0;0,1;1.330\n0;0,2;7\n1;0,3;3\n1;0,2;12\n", {}, "count_column"),
     "subtotals": ("label,score\nYes,.9\nYes,.7\nYes Total,1.6\nNo,.2\nNo,.4\n", YES, "ignore_label"),
@@ -71,6 +76,7 @@ REFUSED = {
     "a bad score on the only positive": ("label,score\nYes,<0.01\nNo,0.2\nNo,0.3\n", YES, "Yes,<0.01"),
     "a gap between spaces": ("id label score age\n1 1 .9 40\n2 0    55\n3 1 .7 61\n4 0 .2 38\n", {}, "2 0 55"),
     "pandas' own header": ("0,1\n1,.9\n0,.2\n1,.7\n0,.4\n", {}, "may be a header"),
+    "the same, score first": ("0,1\n.9,1\n.2,0\n.7,1\n.4,0\n", {}, "may be a header"),
     "counts in a column for each class": (
         "score,positives,negatives\n1,1,33\n2,2,5\n3,2,3\n4,33,2\n",
         {},

@@ -91,6 +91,8 @@ def _ties(choice: Choice) -> str:
 
 def _notes(options: Options, data: DataReport) -> list[str]:
     notes = ["A threshold picked on these data usually does a little worse on new data."]
+    if "cost" in data.suggestions:
+        notes.append(f"The total cost is for {counted(data.summary.rows, 'case')}.")
     if "assured_recall" in data.suggestions:
         notes.append(
             f"Assured recall is the strictest threshold that, with {stated_percent(options.confidence)} confidence,"
