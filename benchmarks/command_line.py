@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,3 +62,14 @@ def table_row(dataset: Dataset, runs: dict[str, Run]) -> str:
     cells = [dataset.title, f"{ours.seconds:.2f} s", f"{ours.peak_mb:,.0f} MB", *(f"{one:.2f} s" for one in theirs)]
     cells += [f"{seconds / ours.seconds:.1f}×" for seconds in (runs["usual script"].seconds, min(theirs))]
     return f"| {' | '.join(cells)} |"
+
+
+def other_commands(sizes: list[Dataset], to_compare: Dataset, repeats: int) -> Iterator[str]:
+    commands = {"`counts`": ["counts", "26", "14", "15", "58"]}
+    both = ["--score-column", "score", "--score-column", "other"]
+    commands[f"Two scores compared, {to_compare.rows:,} rows"] = ["analyze", str(to_compare.path), *both]
+    for dataset in sizes[0], sizes[-1]:
+        commands[f"`--format pdf`, {dataset.rows:,} rows"] = ["analyze", str(dataset.path), "--format", "pdf"]
+    yield "| Command | Time |\n|---|--:|"
+    for title, words in commands.items():
+        yield f"| {title} | {sorted(run([FOURFOLD, *words]) for _ in range(repeats))[repeats // 2].seconds:.2f} s |"

@@ -23,7 +23,7 @@ class Dataset:
 
     @property
     def positive_label(self) -> str:
-        return "fraud" if self.dialect == "word labels" else "1"
+        return "fraud" if self.dialect in ("word labels", "quoted labels") else "1"
 
 
 def generate(dataset: Dataset) -> None:
@@ -35,7 +35,9 @@ def generate(dataset: Dataset) -> None:
     labels = rng.random(dataset.rows) < dataset.positives
     scores = 1 / (1 + np.exp(1.5 - rng.standard_normal(dataset.rows) - 1.5 * labels))
     frame = pl.DataFrame({"label": labels.astype(np.int8), "score": scores.round(3) if dataset.is_tied else scores})
-    if dataset.dialect == "word labels":
+    if dataset.dialect == "two scores":
+        frame = frame.with_columns(other=rng.normal(labels))
+    if dataset.positive_label == "fraud":
         frame = frame.with_columns(pl.col("label").replace_strict({0: "legit", 1: "fraud"}))
     if dataset.dialect == "extra columns":
         amounts = rng.lognormal(3, 1, dataset.rows).round(2)
@@ -49,6 +51,7 @@ def generate(dataset: Dataset) -> None:
         null_value="NA",
         separator=";" if has_commas else ",",
         decimal_comma=has_commas,
+        quote_style="non_numeric" if dataset.dialect == "quoted labels" else "necessary",
         include_bom=is_excel,
         line_terminator="\r\n" if is_excel else "\n",
     )

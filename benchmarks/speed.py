@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from benchmarks import command_line
 from benchmarks.datasets import Dataset, generate
 
-DIALECTS = ("word labels", "decimal commas", "extra columns", "missing values", "BOM and CRLF")
+DIALECTS = ("word labels", "quoted labels", "decimal commas", "extra columns", "missing values", "BOM and CRLF")
 
 
 def main() -> None:
@@ -21,8 +21,9 @@ def main() -> None:
     sizes = [Dataset(rows) for rows in sorted({min(rows, most) for rows in (100, 10_000, 1_000_000, most)})]
     variants = [Dataset(most, 0.002), Dataset(most, 0.5), Dataset(most, is_tied=True), Dataset(most, 0.5, is_tied=True)]
     variants += [Dataset(most, dialect=dialect) for dialect in DIALECTS]
+    to_compare = Dataset(min(most, 1_000_000), dialect="two scores")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(generate, [dataset for dataset in sizes + variants if not dataset.path.exists()]))
+        list(pool.map(generate, [dataset for dataset in (*sizes, *variants, to_compare) if not dataset.path.exists()]))
 
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print(command_line.HEADING)
@@ -31,6 +32,8 @@ def main() -> None:
         runs = command_line.compare(dataset, arguments.repeats)
         usual_seconds[dataset] = runs["usual script"].seconds
         print(command_line.table_row(dataset, runs), flush=True)
+
+    print("", *command_line.other_commands(sizes, to_compare, arguments.repeats), sep="\n", flush=True)
 
     from benchmarks import pages  # only now, since it makes this process large
 
