@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from app.web import services
+from app.web import process
 from app.web.slots import THREADS
 
 wsgi_app = "app.web:create_app()"
@@ -14,4 +14,4 @@ control_socket_disable = True
 
 
 def post_worker_init(worker: Any) -> None:
-    services.warm_up()
+    process.prepare()

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from app.reading.options import MEGABYTE
 from app.settings import Settings
-from app.web import create_app, security, services
+from app.web import create_app, process, security
 from app.web.slots import THREADS
 
 
@@ -26,7 +26,7 @@ def serve_until_stopped(settings: Settings, host: str, port: int, announce: Call
                 signal.signal(getattr(signal, name), lambda *_: sys.exit())
         with _own_directory(settings, port) as own:
             app = create_app(own)
-            services.warm_up()
+            process.prepare()
             announce(f"http://{f'[{host}]' if is_v6 else host}:{port}")
             waitress.serve(
                 app,

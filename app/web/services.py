@@ -1,8 +1,5 @@
 """What the views share: the settings, the store, and the slots for heavy jobs."""
 
-import contextlib
-import gc
-import importlib
 import logging
 import secrets
 import threading
@@ -49,21 +46,6 @@ def _keep_sweeping(store: Store, pause: float, stop: threading.Event) -> None:
         except OSError as error:
             logging.getLogger(__name__).warning("Could not sweep the store: %s", error.strerror)
         stop.wait(pause)
-
-
-def warm_up() -> None:
-    """Load the slow libraries while the first visitor is still on the first page."""
-
-    def load() -> None:
-        importlib.import_module("scipy.special")
-        importlib.import_module("app.render.charts.draw")
-        with contextlib.suppress(OSError):
-            importlib.import_module("app.render.pdf_report")
-        # The libraries are never garbage, and searching them would slow every PDF by a fifth.
-        gc.freeze()
-        gc.set_threshold(20_000)
-
-    threading.Thread(target=load, name="warm-up", daemon=True).start()
 
 
 def current() -> Services:

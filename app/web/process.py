@@ -1,0 +1,27 @@
+"""Readies a server process: steady memory, and slow libraries loaded before they are needed."""
+
+import contextlib
+import ctypes
+import gc
+import importlib
+import platform
+import threading
+
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def prepare() -> None:
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each thread keeps a heap as large as the largest job it has run, and memory creeps up for minutes.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
+    threading.Thread(target=_load_libraries, name="warm-up", daemon=True).start()
+
+
+def _load_libraries() -> None:
+    importlib.import_module("scipy.special")
+    importlib.import_module("app.render.charts.draw")
+    with contextlib.suppress(OSError):
+        importlib.import_module("app.render.pdf_report")
+    # The libraries are never garbage, and searching them would slow every PDF by a fifth.
+    gc.freeze()
+    gc.set_threshold(20_000)
