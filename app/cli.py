@@ -42,7 +42,7 @@ def _options_of(form: OptionsForm) -> Callable[[Command], Command]:
     for field in form.option_fields():
         if field.name in CELLS:
             continue
-        text = f"{field.label.text}. {field.description}" + " Repeatable." * field.repeats
+        text = f"{field.label.text}. {field.description}" + (" Repeatable." if field.repeats else "")
         if isinstance(field, SwitchField):
             options.append(click.option(_flag(field.name), is_flag=True, help=text))
         else:
@@ -138,7 +138,8 @@ def _explain(refusal: Refusal) -> list[str]:
     if answers := refusal.answers:
         lines.append("Answer with" + (" one of these:" if len(answers) > 1 else ":"))
         lines += [f"  {_as_flags(answer):<32}  {answer.text}" for answer in answers[:ANSWERS_LISTED]]
-        lines += [f"  and {len(answers) - ANSWERS_LISTED:,} more"] * (len(answers) > ANSWERS_LISTED)
+        if len(answers) > ANSWERS_LISTED:
+            lines.append(f"  and {len(answers) - ANSWERS_LISTED:,} more")
     return lines
 
 

@@ -122,5 +122,5 @@ class NumberField(OptionField):
         if not self.allowed.whole and not self._takes(as_printed):
             return other
         ways = " or ".join(exact_text(way) for way in (as_printed, other) if self._takes(way))
-        whole = " It must be a whole number." * self.allowed.whole
+        whole = " It must be a whole number." if self.allowed.whole else ""
         raise ValueError(f"{self.label.text}: {quoted([text])} reads two ways.{whole} Write {ways}.")

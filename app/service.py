@@ -1,25 +1,21 @@
 """Options, and four counts or a study, to one Report. It works out only what the options ask for."""
 
-from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from app import notices
 from app.memo import Memo, keep_nothing
-from app.options import Options, Targets
+from app.options import Options
 from app.reading.problems import Notice, Refusal, quoted
-from app.report import AtPrevalence, Convention, DataReport, PairReport, Report, ScoreReport, Suggestion
-from app.stats import areas, bootstrap, delong, prevalence
-from app.stats.best import Choice, highest
+from app.report import AtPrevalence, Convention, DataReport, PairReport, Report, ScoreReport
+from app.stats import areas, delong, prevalence
 from app.stats.calibration import Calibration, calibrate
 from app.stats.counts import Counts
 from app.stats.estimate import Estimate, as_typed, exact_text
 from app.stats.metrics import METRICS
 from app.stats.prevalence import Outlook
-from app.stats.targets import Rules
-from app.study import BEST_METRICS, ScoreStudy, Study
+from app.study import ScoreStudy, Study
+from app.suggestions import Progress, suggest_thresholds
 from app.threshold_table import ThresholdTable
-
-Progress = Callable[[int, int], None]
 
 
 def report_counts(counts: Counts[int], options: Options) -> Report:
@@ -46,7 +42,7 @@ def report_study(
     data = DataReport(
         summary=study.summary,
         scores=scores,
-        suggestions=_suggestions(first, scores[0].table, options, memo, progress),
+        suggestions=suggest_thresholds(first, scores[0].table, options, memo, progress),
         comparisons=tuple(_report_pair(test, study, options) for test in study.comparisons),
         calibration=calibration,
     )
@@ -73,51 +69,6 @@ def _report_score(score: ScoreStudy, options: Options, memo: Memo) -> ScoreRepor
 def _report_pair(test: delong.Comparison, study: Study, options: Options) -> PairReport:
     interval = delong.symmetric_interval(test.difference or 0.0, test.variance, options.uncertainty, floor=-1.0)
     return PairReport(study.scores[test.first].name, study.scores[test.second].name, test, interval)
-
-
-def _suggestions(
-    score: ScoreStudy, table: ThresholdTable, options: Options, memo: Memo, progress: Progress
-) -> dict[str, Suggestion]:
-    choices = score.best | {"f_beta": score.best["f1"]}
-    if options.beta != 1:
-        f_beta = METRICS["f_beta"]
-        choices["f_beta"] = memo(
-            "f_beta", options.beta, lambda: highest(f_beta, score.ranking, score.steps, options.beta)
-        )
-    targets = Targets(**{field.name: getattr(options, field.name) for field in fields(Targets)})
-    if replace(targets, prevalence=None, volume=None) != Targets():
-        inputs = (targets, options.confidence)
-        choices |= memo("targets", inputs, lambda: _meet_targets(score, table, *inputs))
-    optimism = {}
-    if options.bootstrap:
-        resampled = memo(
-            "bootstrap", (), lambda: bootstrap.resample(BEST_METRICS, score.ranking, score.steps, progress)
-        )
-        optimism = {key: bootstrap.Optimism.of(resampled[key], options.uncertainty) for key in BEST_METRICS}
-
-    def suggest(key: str, choice: Choice) -> Suggestion:
-        counts = (choice.nearest or choice).counts
-        outlook = Outlook.of(counts, options.prevalence, options.volume) if counts else None
-        return Suggestion(choice, outlook, optimism.get(key))
-
-    return {key: suggest(key, choice) for key, choice in choices.items()}
-
-
-def _meet_targets(score: ScoreStudy, table: ThresholdTable, targets: Targets, confidence: float) -> dict[str, Choice]:
-    rules = Rules.of(score.ranking, table.thresholds, targets.prevalence)
-    choices = {}
-    if targets.cost_fp is not None and targets.cost_fn is not None:
-        choices["cost"] = rules.lowest_cost(targets.cost_fp, targets.cost_fn)
-    if targets.min_recall is not None:
-        choices["min_recall"] = rules.min_recall(targets.min_recall)
-        choices["assured_recall"] = rules.assured_recall(targets.min_recall, confidence)
-    if targets.min_specificity is not None:
-        choices["min_specificity"] = rules.min_specificity(targets.min_specificity)
-    if targets.min_precision is not None:
-        choices["min_precision"] = rules.min_precision(targets.min_precision)
-    if targets.share_flagged is not None:
-        choices["max_flagged"] = rules.max_flagged(targets.share_flagged)
-    return choices
 
 
 def why_not_probabilities(score: ScoreStudy) -> str | None:

@@ -49,4 +49,4 @@ def _number(name: str, text: str, kind: Any) -> Any:
             return value
     except ValueError:
         pass
-    raise BadSetting(f"{name} must be a {'whole ' * (kind is int)}number of 0 or more, not {text!r}.")
+    raise BadSetting(f"{name} must be a {'whole number' if kind is int else 'number'} of 0 or more, not {text!r}.")

@@ -1,5 +1,6 @@
 """One score's threshold table. It can have millions of rows, so rows are worked out only when asked for."""
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -38,6 +39,13 @@ class ThresholdTable:
     def outline(self) -> Outline:
         best = [choice.threshold for choice in self._score.best.values() if choice.threshold is not None]
         return self._memo("outline", self._score.name, lambda: outline(self._score.ranking, self.thresholds, best))
+
+    @property
+    def flagging_nothing(self) -> float:
+        """The threshold just stricter than every score."""
+        ranking = self._score.ranking
+        low, high = ranking.extremes()
+        return math.nextafter(high if ranking.sign > 0 else low, ranking.sign * math.inf)
 
     def __len__(self) -> int:
         return len(self.thresholds)

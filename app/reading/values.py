@@ -58,7 +58,7 @@ def read_values(text: bytes, layout: Layout, roles: Roles, options: ReadOptions,
     sorting = Sorting(
         unlabelled=[code for code, name in enumerate(names) if name is None],
         ignored=[code for code, name in enumerate(names) if name in ignored],
-        maybe_header=[0] * layout.may_start_with_header,
+        maybe_header=[0] if layout.may_start_with_header else [],
         totals=[frame.height - back for back in layout.totals if back <= frame.height],
     )
     is_odd = frame.select(_is_odd(numeric, sorting.unlabelled)).to_series()

@@ -33,7 +33,9 @@ def csv_report(report: Report) -> Iterator[bytes]:
     lines.append(("paper", "paragraph", "", "note", *[""] * 4, paragraph(report)))
     out = io.StringIO()
     csv.writer(out).writerows([HEADER, *(map(_field, line) for line in lines)])
-    return _stream(report, out.getvalue().encode() + b"\r\n" * bool(report.data))
+    if report.data:
+        out.write("\r\n")
+    return _stream(report, out.getvalue().encode())
 
 
 def threshold_csv(report: Report) -> Iterator[bytes]:

@@ -72,7 +72,7 @@ def _design(report: Report, data: DataReport) -> Iterator[str]:
     goals = {key: goal[0].lower() + goal[1:] for key, goal in choices.goals(report.options).items()}
     goals["youden"] = "best Youden's J"
     suggested = [
-        "the nearest to " * bool(one.choice.nearest) + goals[key]
+        f"the nearest to {goals[key]}" if one.choice.nearest else goals[key]
         for key, one in choices.shown(report, data).items()
         if threshold in one.shown.ties
     ]
@@ -99,11 +99,10 @@ def _further(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]
         said = writer.say(
             "the difference in ROC AUC", Estimate(pair.test.difference, pair.test.reason, pair.interval), "number"
         )
-        p = style.show(pair.test.p_holm, "p")
-        test = f"DeLong's paired test, {'Holm-adjusted ' * (len(data.comparisons) > 1)}p {'= ' * (p[0] != '<')}{p}"
-        yield f"for {quoted([pair.first])} minus {quoted([pair.second])}, {said}" + f"; {test}" * (
-            pair.test.p is not None
-        )
+        if pair.test.p_holm is not None:
+            name, p = "Holm-adjusted p" if len(data.comparisons) > 1 else "p", style.show(pair.test.p_holm, "p")
+            said += f"; DeLong's paired test, {name} {p if p.startswith('<') else f'= {p}'}"
+        yield f"for {quoted([pair.first])} minus {quoted([pair.second])}, {said}"
     for key, name in (("f1", "F1"), ("youden", "Youden's J")):
         suggestion = data.suggestions[key]
         if (found := suggestion.optimism) and found.resamples:

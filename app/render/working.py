@@ -39,7 +39,7 @@ def workings(report: Report) -> dict[str, Working]:
         steps = [metric.formula, re.sub(r"[A-Za-zβ]+", lambda term: terms[term[0]], metric.formula)]
         if not any(name in metric.formula for name in _RATES):
             top, bottom = metric.exact_ratio(counts, report.options.beta)
-            steps.append(f"{top:,} / {'√' * metric.root_of_denominator}{bottom:,}")
+            steps.append(f"{top:,} / {'√' if metric.root_of_denominator else ''}{bottom:,}")
         elif isinstance(estimate.value, Fraction) and estimate.value.denominator > 1:
             steps.append(f"{estimate.value.numerator:,} / {estimate.value.denominator:,}")
         found[key] = Working(metric, [*steps, style.show(estimate.value, metric.scale)], estimate.reason)

@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from app.examples import EXAMPLES
-from app.web.dataset_views import VIEWS
+from app.web.visit import VIEWS
 from tests.support import SIX_CASES, as_text, random_cases
 
 
@@ -127,7 +127,7 @@ def test_further_analyses_run_only_in_their_own_views_and_in_exports(visitor, mo
     path = visitor.keep(SIX_CASES)
     assert "bootstrap,youden" in visitor.get(path + "report.csv", bootstrap="yes").text
     monkeypatch.setattr("app.service.calibrate", None)
-    monkeypatch.setattr("app.web.dataset_views.study_data", None)
+    monkeypatch.setattr("app.web.visit.study_data", None)
     assert visitor.get(path, probabilities="yes", threshold="0.35").status_code == 200
 
 
@@ -179,7 +179,7 @@ def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
 
 def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
     app.testing = False
-    monkeypatch.setattr("app.web.dataset_views.study_data", lambda file, *_: int(file.read()))
+    monkeypatch.setattr("app.web.visit.study_data", lambda file, *_: int(file.read()))
     reply = visitor.post("/dataset", paste="confidential,0.9")
     assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
     assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)
@@ -236,3 +236,11 @@ def test_a_slip_in_the_prevalence_leaves_the_counts_answered(visitor):
         "80.00%",
         "#prevalence",
     )
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_flagging_nothing_can_be_applied_like_any_other_choice(visitor, direction):
+    path = visitor.keep("0,9\n1,5\n0,1\n") + "choose"
+    link = soup(visitor.get(path, cost_fp="10", cost_fn="1", direction=direction)).find("a", string="Lowest total cost")
+    in_use = soup(visitor.get(link["href"])).select(".table-best tbody tr")[0]
+    assert [cell.text for cell in in_use.select("td")[2:4]] == ["0", "0"]

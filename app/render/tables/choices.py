@@ -30,7 +30,7 @@ def goals(options: Options) -> dict[str, str]:
         stated_percent(target or 0)
         for target in (options.min_recall, options.min_specificity, options.min_precision, options.max_flagged)
     )
-    limits = [f"{share} flagged"] * bool(options.max_flagged)
+    limits = [f"{share} flagged"] if options.max_flagged else []
     limits += [counted(options.capacity, "alert")] if options.capacity else []
     return {
         "f1": "Best F1",
@@ -54,22 +54,25 @@ def suggestions(report: Report, data: DataReport) -> Table:
     columns = [Column("threshold", "Threshold"), Column("value", "Best value"), *COUNT_COLUMNS]
     at_stated = f" at {stated_percent(options.prevalence)}" if options.prevalence else ""
     columns += [
-        Column(key, OUTLOOK_TITLES[key] + at_stated * (key in _REWEIGHTED), in_guide=key in report.metrics)
+        Column(key, OUTLOOK_TITLES[key] + (at_stated if key in _REWEIGHTED else ""), in_guide=key in report.metrics)
         for key in (*report.outlook.rates, *report.outlook.expected)
     ]
     rows = [
         Row("in_use", "In use", [Cell(options.threshold, "exact"), BLANK, *_effects(report.counts, report.outlook)])
     ]
     for key, suggestion in shown(report, data).items():
-        choice, cells = suggestion.shown, [Cell(None, reason=suggestion.choice.reason)] + [BLANK] * (len(columns) - 1)
-        if choice.counts and suggestion.outlook:
-            threshold = Cell("flag nothing" if choice.threshold is None else choice.threshold, "exact")
-            value = Cell(choice.value, "number") if key in _OPTIMISED else BLANK
-            cells = [threshold, value, *_effects(choice.counts, suggestion.outlook)]
-        is_current = choice.threshold == options.threshold
-        note = f"Not met: {suggestion.choice.reason}. This is the nearest." * bool(suggestion.choice.nearest)
-        ties += [f"{titles[key]} {_ties(choice)}"] * (key in _OPTIMISED and choice.tie_count > 1)
-        rows.append(Row(key, titles[key], cells, note, threshold=choice.threshold, is_current=is_current))
+        choice = suggestion.shown
+        if not (choice.counts and suggestion.outlook):
+            rows.append(Row(key, titles[key], [Cell(None, reason=choice.reason), *[BLANK] * (len(columns) - 1)]))
+            continue
+        threshold = Cell("flag nothing" if choice.threshold is None else choice.threshold, "exact")
+        value = Cell(choice.value, "number") if key in _OPTIMISED else BLANK
+        cells = [threshold, value, *_effects(choice.counts, suggestion.outlook)]
+        note = f"Not met: {suggestion.choice.reason}. This is the nearest." if suggestion.choice.nearest else ""
+        applied = data.score.table.flagging_nothing if choice.threshold is None else choice.threshold
+        rows.append(Row(key, titles[key], cells, note, threshold=applied, is_current=applied == options.threshold))
+        if key in _OPTIMISED and choice.tie_count > 1:
+            ties.append(f"{titles[key]} is reached at {_ties(choice)}.")
     return Table("best", "Best thresholds", "Goal", columns, rows, ties + _notes(options, data))
 
 
@@ -84,9 +87,7 @@ def _effects(counts: Counts[int], outlook: Outlook) -> list[Cell]:
 def _ties(choice: Choice) -> str:
     ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)
     more = choice.tie_count - len(choice.ties)
-    return f"is reached at {choice.tie_count:,} thresholds, strictest first: {ties}" + (
-        f" and {more:,} more." if more else "."
-    )
+    return f"{choice.tie_count:,} thresholds, strictest first: {ties}" + (f" and {more:,} more" if more else "")
 
 
 def _notes(options: Options, data: DataReport) -> list[str]:

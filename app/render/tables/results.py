@@ -55,7 +55,13 @@ def metrics(report: Report) -> Table:
 
 def measured(estimates: Mapping[str, Estimate], measures: Mapping[str, Measure], explained: bool = False) -> list[Row]:
     return [
-        Row(key, measure.name, [Cell.of(estimates[key], measure.scale)], measure.meaning * explained, in_guide=True)
+        Row(
+            key,
+            measure.name,
+            [Cell.of(estimates[key], measure.scale)],
+            measure.meaning if explained else "",
+            in_guide=True,
+        )
         for key, measure in measures.items()
         if key in estimates
     ]

@@ -1,0 +1,94 @@
+"""The views of a kept dataset, and what every request for one has to do."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NoReturn
+
+from flask import abort, make_response, render_template, request
+
+from app.forms import AnalysisForm, ReadingForm
+from app.options import Options
+from app.reading.options import ReadOptions
+from app.reading.problems import Refusal
+from app.render.charts.inline import for_page
+from app.report import Report
+from app.service import report_study, why_not_probabilities
+from app.study import Study, study_data
+from app.web import services
+from app.web.intake_form import IntakeForm
+from app.web.jobs import Jobs
+from app.web.links import Links
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    fields: tuple[str, ...] = ()  # the options that it asks for, and the only further ones that it works out
+    uses_threshold: bool = True
+
+
+_TARGETS = ("cost_fp", "cost_fn", "min_recall", "min_specificity", "min_precision", "max_flagged", "capacity")
+VIEWS = {
+    "results": View("Results"),
+    "choose": View("Choose a threshold", (*_TARGETS, "prevalence", "volume", "bootstrap")),
+    "prevalence": View("Prevalence", ("prevalence", "volume")),
+    "compare": View("Compare", ("max_fpr",), uses_threshold=False),
+    "calibration": View("Calibration", ("probabilities",), uses_threshold=False),
+    "paper": View("For a paper"),
+    "data": View("Data", uses_threshold=False),
+}
+_FURTHER = {name for view in VIEWS.values() for name in view.fields}
+
+
+class Visit:
+    """One request for a kept dataset. A bad option or a question ends it with the page that says so."""
+
+    def __init__(self, dataset: str, reading: str, view: str = "paper") -> None:
+        self.kept = services.current().store.open(services.owner(), dataset)
+        self.view, self.place, self.reading = view, {"dataset": dataset, "reading": reading}, self.kept.reading(reading)
+        self.form = AnalysisForm(request.args)
+        self.form.validate()
+        self.jobs = Jobs(self.kept.size, self.kept, (reading, self.form.direction.data))
+        self.study: Study | None = None
+
+    def report(self) -> Report:
+        try:
+            self.study = self.jobs("study", (), self._read)
+        except Refusal as refusal:
+            self._refuse("question", refusal=refusal)
+        claim = self.form.probabilities
+        if claim.data and (problem := why_not_probabilities(self.study.scores[0])):
+            if claim.name in VIEWS[self.view].fields:
+                claim.errors.append(problem)
+            else:
+                claim.data = False  # left over from another column or direction, it must not block the downloads
+        if self.form.errors:
+            self._refuse(self.view, report=None)
+        return report_study(self.study, self._options(), self.jobs, self.kept.note_progress)
+
+    def _refuse(self, template: str, **context: object) -> NoReturn:
+        abort(make_response(self.render(template, **context), 422))
+
+    def _read(self) -> Study:
+        reading, jobs = ReadingForm(self.reading).filled(ReadOptions), replace(self.jobs, scope=None)
+        with self.kept.source() as source:
+            return study_data(source, reading, self.form.direction.data, services.current().settings, jobs)
+
+    def _options(self) -> Options:
+        """The paragraph and the downloads take everything asked for so far. A view takes only its own."""
+        unused = () if self.view == "paper" else _FURTHER.difference(VIEWS[self.view].fields)
+        return replace(self.form.filled(Options), **{name: getattr(Options, name) for name in unused})
+
+    def render(self, template: str, **context: object) -> str:
+        return render_template(
+            f"dataset/{template}.html",
+            form=self.form,
+            links=Links(self.form.changed(), self.place),
+            study=self.study,
+            origin=self.kept.origin,
+            views=VIEWS,
+            view=self.view,
+            svg_of=partial(for_page, memo=self.jobs),
+            intake_form=partial(IntakeForm.showing, self.kept, self.reading),
+            **context,
+        )
