@@ -32,7 +32,7 @@ def pages_of(report):
 
 @pytest.fixture(scope="module")
 def full_report():
-    rows = [(HOSTILE if label else "良性", score, 1 - score**2) for label, score in random_cases(1, 400)]
+    rows = [(HOSTILE if label else "καλοήθης", score, 1 - score**2) for label, score in random_cases(1, 400)]
     csv.writer(out := io.StringIO()).writerows([("label", HOSTILE, "_other"), *rows, ("", 0.5, 0.5)])
     return analyse(out.getvalue(), positive=(HOSTILE,), score_column=("2", "3"), probabilities=True, **EVERYTHING)
 
