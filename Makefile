@@ -10,7 +10,7 @@ run: .venv/has-server
 	$(BIN)/fourfold serve $(ARGS)
 
 test: .venv/has-dev
-	@sh .ci/system-packages pango chromium
+	@sh .ci/system-packages pango chromium curl
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: .venv/has-dev

@@ -128,10 +128,11 @@ def _series(axes: Axes, series: Series, chart: Chart) -> Artist:
         edge = {"edgecolor": colour, "linewidth": 1.2} if kind == "outline" else {"linewidth": 0}
         return axes.fill(x, y, facecolor=(colour, 0.5 if kind == "outline" and not series.look else 0.2), **edge)[0]
     symbol = {"marker": _SYMBOLS[series.look], "markersize": 5}
+    hollow = {"markersize": 6.5, "markerfacecolor": COLOURS["surface"], "linewidth": 1.4}
     looks: dict[str, dict[str, Any]] = {
         "line": {},
         "steps": {"drawstyle": "steps-pre"},
-        "symbols": {**symbol, "markevery": (0.03 + series.look / 50, 0.2)},
+        "symbols": {**symbol, **hollow, "markevery": (0.03 + series.look / 50, 0.2)},
         "points": {**symbol, "linestyle": "none"},
         "reference": {"color": COLOURS["muted"], "linewidth": 1, "linestyle": (0, (2, 3))},
         "rules": {"color": COLOURS["surface"], "linewidth": 1},
