@@ -46,6 +46,11 @@ class OptionField(Field):
         return str(value)
 
     @property
+    def is_blank(self) -> bool:
+        """No value was given, as opposed to a bad one."""
+        return self.data is None and not self.process_errors
+
+    @property
     def texts(self) -> list[str]:
         """What the user typed, or else the value."""
         if typed := [text for text in self.raw_data or () if text.strip()]:
@@ -99,7 +104,7 @@ class NumberField(OptionField):
         self.allowed, self.required = allowed, required
 
     def pre_validate(self, form: Any) -> None:
-        if self.required and self.data is None and not self.process_errors:
+        if self.required and self.is_blank:
             self.errors.append(f"{self.label.text} is missing. Enter {self.allowed.description}.")
 
     def parse(self, text: str) -> float:

@@ -121,21 +121,18 @@ class AnalysisForm(CommonForm):
         description="Adds calibration and the decision curve.",
     )
 
-    def _is_blank(self, field: OptionField) -> bool:
-        return field.data is None and not field.process_errors
-
     def validate_cost_fp(self, field: Any) -> None:
-        if self._is_blank(field) and self.cost_fn.data is not None:
+        if field.is_blank and self.cost_fn.data is not None:
             raise ValidationError("Give the cost of a false positive too, or neither cost.")
 
     def validate_cost_fn(self, field: Any) -> None:
-        if self._is_blank(field) and self.cost_fp.data is not None:
+        if field.is_blank and self.cost_fp.data is not None:
             raise ValidationError("Give the cost of a false negative too, or neither cost.")
         if field.data == self.cost_fp.data == 0:
             raise ValidationError("At least one of the two costs must be above 0.")
 
     def validate_volume(self, field: Any) -> None:
-        if self._is_blank(field) and self.capacity.data is not None:
+        if field.is_blank and self.capacity.data is not None:
             raise ValidationError("Give the volume too: a review capacity is a number of alerts out of so many cases.")
 
 

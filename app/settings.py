@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -29,11 +28,11 @@ class Settings(Limits):
     proxies: int = 0
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+    def from_environment(cls) -> "Settings":
         values: dict[str, Any] = {}
         for field in fields(cls):
             name = PREFIX + field.name.upper()
-            if text := environment.get(name):
+            if text := os.environ.get(name):
                 values[field.name] = text if field.type is str else _number(name, text, field.type)
         return cls(**values)
 

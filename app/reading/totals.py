@@ -21,8 +21,6 @@ def closing_totals(lines: list[str], separator: str, data: list[Row]) -> dict[in
     totals = {}
     for row in reversed(sampling.rows(lines, separator)):
         index = next((index for index, cell in enumerate(row.cells) if is_summary_word(cell)), None)
-        if index is None and row.has_number:
-            break
         if index is not None and not any(row.cells[:index]):
             # The word may be a label like any other, as in total resection, or a name, as in Max.
             if _recurs(row, index, data) or (row.cells[index].isalpha() and _fills_a_label(row, index, data)):

@@ -28,9 +28,9 @@ Line = tuple[Number | str | None, ...]
 
 def csv_report(report: Report) -> Iterator[bytes]:
     """The figures are written before the first byte is yielded, so that a fault cannot cut a download short."""
-    lines: list[Line] = [("notices", notice.code, "", "note", *[""] * 4, notice.message) for notice in report.notices]
+    lines = [_note_line("notices", notice.code, notice.message) for notice in report.notices]
     lines += [line for table in tables_of(report, complete=True).values() for line in _lines(table)]
-    lines.append(("paper", "paragraph", "", "note", *[""] * 4, paragraph(report)))
+    lines.append(_note_line("paper", "paragraph", paragraph(report)))
     out = io.StringIO()
     csv.writer(out).writerows([HEADER, *(map(_field, line) for line in lines)])
     if report.data:
@@ -60,7 +60,11 @@ def _lines(table: Table) -> Iterator[Line]:
             yield table.key, row.key, row.title, column.key, cell.value, *interval, "; ".join(remarks)
             note = ""
     for note in table.notes:
-        yield table.key, "note", "", "note", "", "", "", "", note
+        yield _note_line(table.key, "note", note)
+
+
+def _note_line(section: str, key: str, text: str) -> Line:
+    return section, key, "", "note", "", "", "", "", text
 
 
 def _field(value: Number | str | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from app import __version__
 from app.reading.problems import listed, quoted
-from app.render.style import Kind, Style, counted, stated_percent
+from app.render.style import Kind, Style, cause, counted, stated_percent
 from app.render.tables import choices
 from app.report import DataReport, Report
 from app.stats.estimate import Estimate, exact_text
@@ -30,7 +30,7 @@ class _Writer:
 
     def say(self, name: str, estimate: Estimate, kind: Kind = "rate") -> str:
         if estimate.value is None:
-            return f"{name} was undefined ({(estimate.reason or '').partition(';')[0]})"
+            return f"{name} was undefined ({cause(estimate.reason)})"
         text, interval = f"{name} was {self.style.show(estimate.value, kind)}", estimate.interval
         if interval is None or interval.low is None:
             return f"{text} (no CI: {interval.reason})" if interval else text

@@ -29,6 +29,11 @@ def stated_percent(share: float) -> str:
     return f"{exact_text(float(as_typed(share) * 100))}%"
 
 
+def cause(reason: str | None) -> str:
+    """Why a figure is undefined, without the aside on what other tools report."""
+    return (reason or "").partition(";")[0]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -13,7 +13,7 @@ from app.render.charts.inline import stop_positions
 from app.render.contents import tables_of
 from app.render.grid import lay_out
 from app.render.paragraph import paragraph
-from app.render.style import Style, counted
+from app.render.style import Style, cause, counted
 from app.render.tables import results, thresholds
 from app.report import Report
 from app.stats.estimate import exact_text
@@ -38,7 +38,7 @@ def configure(environment: Environment) -> Environment:
         threshold_page=thresholds.page,
         workings=working.workings,
     )
-    environment.filters.update(counted=counted, exact=exact_text, grouped="{:,}".format, quoted=quoted)
+    environment.filters.update(cause=cause, counted=counted, exact=exact_text, grouped="{:,}".format, quoted=quoted)
     return environment
 
 

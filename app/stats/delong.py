@@ -79,11 +79,8 @@ def auc_interval(auc: float, variance: float | None, m: int, n: int, confidence:
     if min(m, n) < MIN_CLASS_FOR_DELONG or variance == 0 or auc in (0, 1):
         return _score_interval(auc, m, n, confidence.z)
     half = confidence.z * math.sqrt(variance) / (auc * (1 - auc))
-    return bounded(
-        LOGIT_METHOD,
-        float(scipy.special.expit(scipy.special.logit(auc) - half)),
-        float(scipy.special.expit(scipy.special.logit(auc) + half)),
-    )
+    centre = scipy.special.logit(auc)
+    return bounded(LOGIT_METHOD, float(scipy.special.expit(centre - half)), float(scipy.special.expit(centre + half)))
 
 
 def _score_interval(auc: float, m: int, n: int, z: float) -> Interval:

@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 
@@ -92,4 +92,4 @@ def example() -> ResponseReturnValue:
 def delete() -> ResponseReturnValue:
     require_token()
     services.current().store.delete_all(services.owner())
-    return redirect(Links(Values()).to(".start", deleted="yes"), 303)
+    return redirect(url_for(".start", deleted="yes"), 303)

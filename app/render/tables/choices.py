@@ -1,5 +1,6 @@
 """Suggested thresholds side by side, and how well the best ones hold up."""
 
+from app.forms import CELLS
 from app.options import Options
 from app.render.document import BLANK, Cell, Column, Row, Table
 from app.render.style import counted, stated_percent
@@ -9,7 +10,7 @@ from app.stats.counts import Counts
 from app.stats.estimate import Interval, exact_text
 from app.stats.prevalence import Outlook
 
-COUNT_COLUMNS = [Column(key, key.upper()) for key in ("tp", "fp", "fn", "tn")]
+COUNT_COLUMNS = [Column(key, key.upper()) for key in CELLS]
 OUTLOOK_TITLES = {
     "recall": "Recall",
     "specificity": "Specificity",

@@ -29,7 +29,7 @@ _CONVENTIONS: dict[str, tuple[str, Kind, str]] = {
 }
 
 
-def matrix(counts: Counts[int], key: str = "matrix", title: str = "Confusion matrix") -> Table:
+def matrix(counts: Counts[int]) -> Table:
     columns = [Column("positive", "Actual positive"), Column("negative", "Actual negative"), Column("total", "Total")]
     lines = (
         ("flagged", "Predicted positive", (counts.tp, counts.fp, counts.flagged)),
@@ -37,7 +37,7 @@ def matrix(counts: Counts[int], key: str = "matrix", title: str = "Confusion mat
         ("total", "Total", (counts.positives, counts.negatives, counts.total)),
     )
     rows = [Row(key, title, [Cell(number, "count") for number in numbers]) for key, title, numbers in lines]
-    return Table(key, title, "Prediction", columns, rows)
+    return Table("matrix", "Confusion matrix", "Prediction", columns, rows)
 
 
 def share_of(metric: Metric, counts: Counts[int]) -> str:

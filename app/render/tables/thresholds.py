@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.render.document import Cell, Column, Row, Table
-from app.render.style import counted
+from app.render.style import cause, counted
 from app.render.tables.choices import COUNT_COLUMNS
 from app.report import DataReport, Report
 from app.stats.counts import counts_at
@@ -57,7 +57,7 @@ def _table(report: Report, data: DataReport, which: np.ndarray, extent: str) -> 
         for metric in TABLE_METRICS:
             cells.append(Cell(metric.value(counts, report.options.beta), metric.scale))
             if cells[-1].value is None:
-                undefined[metric.short] = (metric.why_undefined(counts) or "").partition(";")[0]
+                undefined[metric.short] = cause(metric.why_undefined(counts))
         rows.append(Row("row", exact_text(threshold), cells, threshold=threshold, is_current=counts == report.counts))
     rule = f"A case is predicted positive when its score is {data.score.operator} the threshold."
     notes = [f"{extent} {rule}", *(f"{name} is N/A with {why}." for name, why in undefined.items())]
