@@ -77,6 +77,7 @@ class Convention:
 
     ours: Estimate
     theirs: Estimate
+    ties: tuple[float, ...] = ()  # further answers that it lists as equally good
 
 
 @dataclass(frozen=True)

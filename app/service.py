@@ -1,5 +1,6 @@
 """Options, and four counts or a study, to one Report. It works out only what the options ask for."""
 
+import math
 from dataclasses import replace
 
 from app import notices
@@ -10,7 +11,7 @@ from app.report import AtPrevalence, Convention, DataReport, PairReport, Report,
 from app.stats import areas, delong, prevalence
 from app.stats.calibration import Calibration, calibrate
 from app.stats.counts import Counts
-from app.stats.estimate import Estimate, as_typed, exact_text
+from app.stats.estimate import Estimate, as_typed, exact_text, undefined
 from app.stats.metrics import METRICS
 from app.stats.prevalence import Outlook
 from app.study import ScoreStudy, Study
@@ -26,7 +27,7 @@ def report_counts(counts: Counts[int], options: Options) -> Report:
         at_prevalence = AtPrevalence(stated, estimates, prevalence.natural_frequencies(counts, stated))
     as_zero = {
         f"{key}_as_zero": Convention(metrics[key], Estimate(0.0))
-        for key in ("f1", "mcc")
+        for key in ("precision", "recall", "f1", "mcc")
         if metrics[key].value is None and counts.total
     }
     outlook = Outlook.of(counts, options.prevalence, options.volume)
@@ -60,7 +61,8 @@ def _report_score(score: ScoreStudy, options: Options, memo: Memo) -> ScoreRepor
     if (auc := found["roc_auc"].value) is not None:
         sizes = score.steps.positives, score.steps.negatives
         interval = delong.auc_interval(float(auc), score.auc_variance, *sizes, options.uncertainty)
-        found["roc_auc"] = Estimate(auc, interval=interval)
+        error = None if score.auc_variance is None else math.sqrt(score.auc_variance)
+        found["roc_auc"] = Estimate(auc, interval=interval, standard_error=error)
     if (max_fpr := options.max_fpr) is not None:
         found |= memo("partial areas", (score.name, max_fpr), lambda: areas.partial_areas(score.steps, max_fpr))
     return ScoreReport(score.name, score.direction, found, score.best, ThresholdTable(score, memo))
@@ -94,8 +96,16 @@ def _conventions(score: ScoreStudy, ours: ScoreReport, options: Options) -> dict
         "roc_auc_symmetric": Convention(auc, replace(auc, interval=symmetric)),
         "pr_auc_from_one": Convention(pr_auc, from_one),
     }
-    best = score.best["youden"].threshold
-    if best is not None and (looser := score.ranking.next_looser(best)) is not None:
-        midpoint = float((as_typed(best) + as_typed(looser)) / 2)
-        found["youden_midpoint"] = Convention(Estimate(best), Estimate(midpoint))
+    ranking = score.ranking
+    if auc.value is not None:
+        positives, negatives = ranking.positives.median(), ranking.negatives.median()
+        # With equal medians pROC takes higher as positive.
+        if positives < negatives or (positives == negatives and ranking.sign < 0):
+            found["roc_auc_auto_direction"] = Convention(Estimate(auc.value), Estimate(1 - auc.value))
+    ties = [tie for tie in score.best["youden"].ties if tie is not None]
+    loosers = ((tie, ranking.next_looser(tie)) for tie in ties)
+    if midpoints := [float((as_typed(tie) + as_typed(other)) / 2) for tie, other in loosers if other is not None]:
+        found["youden_midpoint"] = Convention(Estimate(ties[0]), Estimate(midpoints[0]), tuple(midpoints[1:]))
+    if (partial := ours.areas.get("partial_auc_standardized")) and partial.value is not None and partial.value < 0.5:
+        found["partial_auc_below_chance"] = Convention(partial, undefined("the area is below the diagonal"))
     return found

@@ -1,36 +1,75 @@
 """Seeded simulations of the AUC interval and the assured threshold. It prints the tables of docs/methods.md."""
 
+import argparse
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
+from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from app.stats import areas, delong
+from app.stats.counts import Floats
 from app.stats.intervals import Confidence
 from app.stats.ranking import Ranking, SortedScores
 from app.stats.steps import Steps
 from app.stats.targets import Rules
 
-STUDIES = 10_000
-CLASS_SIZES = ((20, 20), (30, 30), (100, 100), (10, 500), (30, 1500), (100, 5000))
-SPREADS = (1.0, 2.0)
-TRUE_AUCS = (0.75, 0.95)
+STUDIES = 2_000
+CLASS_SIZES = ((10, 10), (30, 30), (100, 100), (10, 500), (30, 1500), (100, 5000))
+TRUE_AUCS = (0.6, 0.75, 0.95, 0.99)
+RATING_CUTS = np.array([-0.5, 0.5, 1.5, 2.5])
+
+Draw = Callable[[np.random.Generator, int, int], tuple[Floats, Floats]]
 
 
-def _studies(positives: int, negatives: int, mean: float, spread: float, number: int) -> Iterator[Ranking]:
-    """Negatives are standard normal, and positives normal with this mean and standard deviation."""
+def normal(auc: float, spread: float = 1.0) -> Draw:
+    mean = ndtri(auc) * math.hypot(1, spread)
+    return lambda rng, m, n: (rng.normal(mean, spread, m), rng.normal(0, 1, n))
+
+
+def exponential(auc: float) -> Draw:
+    return lambda rng, m, n: (rng.exponential(auc / (1 - auc), m), rng.exponential(1, n))
+
+
+def mixture(auc: float) -> Draw:
+    """Some positives look just like negatives, and the others are far above them."""
+    return lambda rng, m, n: (rng.normal(20.0 * (rng.random(m) < 2 * auc - 1)), rng.normal(0, 1, n))
+
+
+def ratings(auc: float) -> Draw:
+    def area(mean: float) -> float:
+        positive, negative = (np.diff(ndtr(RATING_CUTS - one), prepend=0, append=1) for one in (mean, 0))
+        return float(positive @ (np.cumsum(negative) - negative / 2))
+
+    mean = brentq(lambda one: area(one) - auc, 0, 10)
+
+    def rate(values: Floats) -> Floats:
+        return np.searchsorted(RATING_CUTS, values).astype(float)
+
+    return lambda rng, m, n: (rate(rng.normal(mean, 1, m)), rate(rng.normal(0, 1, n)))
+
+
+SHAPES: dict[str, Callable[[float], Draw]] = {
+    "Normal": normal,
+    "Normal, positives twice as spread": lambda auc: normal(auc, 2),
+    "Exponential": exponential,
+    "Some positives look like negatives": mixture,
+    "Five ratings": ratings,
+}
+
+
+def _studies(positives: int, negatives: int, draw: Draw, number: int) -> Iterator[Ranking]:
     rng = np.random.default_rng([positives, negatives])
     for _ in range(number):
-        yield Ranking(
-            SortedScores.of(rng.normal(mean, spread, positives)), SortedScores.of(rng.normal(0, 1, negatives))
-        )
+        first, second = map(SortedScores.of, draw(rng, positives, negatives))
+        yield Ranking(first, second)
 
 
-def coverage(positives: int, negatives: int, auc: float, spread: float, number: int = STUDIES) -> tuple[float, float]:
+def coverage(positives: int, negatives: int, auc: float, draw: Draw, number: int = STUDIES) -> tuple[float, float]:
     """How often our 95% interval holds the true AUC, and how often the symmetric one does."""
     held = np.zeros(2)
-    for ranking in _studies(positives, negatives, ndtri(auc) * math.hypot(1, spread), spread, number):
+    for ranking in _studies(positives, negatives, draw, number):
         steps = Steps.of(ranking)
         found = float(areas.roc_auc(steps).value or 0)
         variance = delong.auc_variance(steps, found)
@@ -43,7 +82,7 @@ def coverage(positives: int, negatives: int, auc: float, spread: float, number: 
 def miss_rates(positives: int, target: float, number: int = STUDIES) -> tuple[float, float]:
     """How often the true recall falls short: at the assured threshold, and at the tightest in the sample."""
     missed = np.zeros(2)
-    for ranking in _studies(positives, 5 * positives, 1.5, 1, number):
+    for ranking in _studies(positives, 5 * positives, normal(float(ndtr(1.5 / math.sqrt(2)))), number):
         rules = Rules.of(ranking, ranking.thresholds())
         choices = (rules.assured_recall(target, 0.95), rules.min_recall(target))
         missed += [choice.threshold is None or ndtr(1.5 - choice.threshold) < target for choice in choices]
@@ -51,15 +90,17 @@ def miss_rates(positives: int, target: float, number: int = STUDIES) -> tuple[fl
 
 
 def main() -> None:
-    cases = [(auc, spread) for auc in TRUE_AUCS for spread in SPREADS]
-    titles = (f"AUC {auc}, {'equal' if spread == 1 else 'unequal'}" for auc, spread in cases)
-    print(f"| Positives + negatives | {' | '.join(titles)} |\n|---|{'---|' * len(cases)}")
-    for m, n in CLASS_SIZES:
-        cells = ("{:.1%} ({:.1%})".format(*coverage(m, n, *case)) for case in cases)
-        print(f"| {m:,} + {n:,} | {' | '.join(cells)} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--studies", type=int, default=STUDIES, help="for each setting")
+    number = parser.parse_args().studies
+    print("| Scores | Settings | Under 93% | Worst | Symmetric: under 93% | Worst |\n|---|--:|--:|--:|--:|--:|")
+    for name, shape in SHAPES.items():
+        found = np.array([coverage(m, n, auc, shape(auc), number) for m, n in CLASS_SIZES for auc in TRUE_AUCS])
+        cells = (f"{(column < 0.93).sum()} | {column.min():.1%}" for column in found.T)
+        print(f"| {name} | {len(found)} | {' | '.join(cells)} |", flush=True)
     print("\n| Positives | Assured threshold | Tightest threshold with 90% recall in the sample |\n|---|---|---|")
     for positives in (30, 50, 200, 1000):
-        print("| {:,} | {:.1%} | {:.1%} |".format(positives, *miss_rates(positives, 0.9)), flush=True)
+        print("| {:,} | {:.1%} | {:.1%} |".format(positives, *miss_rates(positives, 0.9, number)), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What each column holds, as far as a sample shows."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from app.reading.fields import Types, field, read_fields
 from app.reading.layout import Layout
 from app.reading.numbers import is_missing, parse_texts, reads_either_way
 from app.reading.options import NO_COUNT_COLUMN, Limits
+from app.reading.problems import clipped
 
 MOST_LABEL_VALUES = 10
 
@@ -60,7 +62,7 @@ def describe(text: bytes, layout: Layout, is_label_stated: bool, limits: Limits)
     value_of = dict(zip(texts, parse_texts(texts), strict=True))
     in_head = len(layout.sample) if len(layout.sample) < 40 else 30
     border = int(layout.separator == "|" and not layout.names[0] and not by_field[0])
-    columns = []
+    columns, titles = [], Counter(map(clipped, layout.names))
     for index, (name, found) in enumerate(zip(layout.names, by_field, strict=True)):
         if not (name or found):
             continue
@@ -68,13 +70,15 @@ def describe(text: bytes, layout: Layout, is_label_stated: bool, limits: Limits)
         numbers = [(cell, value) for cell in cells if (value := value_of[cell]) is not None]
         values = [value for _, value in numbers]
         position, is_whole = index + 1 - border, bool(values) and all(value.is_integer() for value in values)
-        has_own_name = bool(name) and layout.names.count(name) == 1
+        has_own_name = bool(name) and titles[clipped(name)] == 1
         columns.append(
             Column(
                 field=index,
                 name=name,
-                title=name if has_own_name else f"{name} (column {position})" if name else f"column {position}",
-                reference=name if has_own_name and name != NO_COUNT_COLUMN else str(position),
+                title=clipped(
+                    name if has_own_name else f"{name} (column {position})" if name else f"column {position}"
+                ),
+                reference=name if has_own_name and clipped(name) == name != NO_COUNT_COLUMN else str(position),
                 position=position,
                 filled=len(cells),
                 distinct=len({cell if value_of[cell] is None else value_of[cell] for cell in cells}),

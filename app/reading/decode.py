@@ -48,9 +48,13 @@ def read_within(file: IO[bytes], limits: Limits) -> bytes:
     """A file's bytes. One that is too large is refused unread; a pipe is read only as far as the limit."""
     if file.seekable():
         check_size(size_of(file), limits)
-    data = file.read(limits.upload_bytes + 1)
-    check_size(len(data), limits)
-    return data
+    # Asking for all that the limit allows would allocate it.
+    out = io.BytesIO(file.read(size_of(file)) if file.seekable() else b"")
+    out.seek(0, io.SEEK_END)
+    while block := file.read(_BLOCK):
+        check_size(out.tell() + len(block), limits)
+        out.write(block)
+    return out.getvalue()
 
 
 def to_text(data: bytes, limits: Limits) -> bytes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-LONGEST_QUOTE = 80
+LONGEST_QUOTE = 100
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class TooLarge(Refusal):
 
 
 def clipped(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
+    """Long names often differ only at the end, so that stays."""
+    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 31]}…{text[-30:]}"
 
 
 def quoted(texts: Sequence[str], most: int = 8) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import warnings
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ def is_zip(data: bytes) -> bool:
 def read_sheet(data: bytes, wanted: str | None, limits: Limits) -> Sheet:
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # its warnings quote the cells
     try:
         _check_archive(data, limits)
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)

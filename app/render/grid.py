@@ -48,8 +48,9 @@ def lay_out(table: Table, style: Style) -> Grid:
 
 def cell_text(cell: Cell, part: Part, style: Style) -> str:
     if part == "interval" or cell.is_ends:
-        return style.span(cell.interval, cell.kind) if cell.interval else ""
-    return style.show(cell.value, cell.kind) if part == "value" else cell.detail
+        value = None if isinstance(cell.value, str) else cell.value
+        return style.span(cell.interval, cell.kind, value) if cell.interval else ""
+    return style.show(cell.value, cell.kind, cell.interval) if part == "value" else cell.detail
 
 
 def _note(row: Row) -> str:

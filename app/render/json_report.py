@@ -61,7 +61,8 @@ def _interval(interval: Interval | None) -> Json:
 
 
 def _estimate(estimate: Estimate) -> Json:
-    return {"value": estimate.value, "reason": estimate.reason} | _interval(estimate.interval)
+    point = {"value": estimate.value, "reason": estimate.reason, "standard_error": estimate.standard_error}
+    return point | _interval(estimate.interval)
 
 
 def _estimates(estimates: dict[str, Estimate]) -> Json:

@@ -31,11 +31,12 @@ class _Writer:
     def say(self, name: str, estimate: Estimate, kind: Kind = "rate") -> str:
         if estimate.value is None:
             return f"{name} was undefined ({cause(estimate.reason)})"
-        text, interval = f"{name} was {self.style.show(estimate.value, kind)}", estimate.interval
+        interval = estimate.interval
+        text = f"{name} was {self.style.show(estimate.value, kind, interval)}"
         if interval is None or interval.low is None:
             return f"{text} (no CI: {interval.reason})" if interval else text
         self.methods[interval.method][name.removeprefix("the ")] = None
-        return f"{text} ({self.style.level} CI {self.style.span(interval, kind)})"
+        return f"{text} ({self.style.level} CI {self.style.span(interval, kind, estimate.value)})"
 
     def methods_used(self) -> str:
         uses = "; ".join(f"{method} for {listed(list(names))}" for method, names in self.methods.items())
@@ -44,19 +45,21 @@ class _Writer:
 
 def paragraph(report: Report) -> str:
     writer, counts, data = _Writer(report), report.counts, report.data
+    test = quoted([data.score.name]) if data else "the test"
+    whose = f"for {test}, " if data and data.comparisons else ""
     kinds = ("true positive", "false positive", "false negative", "true negative")
     parts = [
         f"we analysed {counted(counts.total, 'case')}, {counts.positives:,} positive and {counts.negatives:,} negative"
         " by the reference standard",
         *(_design(report, data) if data else ()),
-        f"the test gave {listed([counted(count, kind) for count, kind in zip(counts, kinds, strict=True)])}",
-        listed([writer.say(name, report.metrics[key], METRICS[key].scale) for key, name in _REPORTED.items()]),
+        f"{test} gave {listed([counted(count, kind) for count, kind in zip(counts, kinds, strict=True)])}",
+        whose + listed([writer.say(name, report.metrics[key], METRICS[key].scale) for key, name in _REPORTED.items()]),
     ]
     if found := report.at_prevalence:
         values = [writer.say(f"the adjusted {_REPORTED[key]}", one) for key, one in found.estimates.items()]
-        parts.append(f"at a prevalence of {stated_percent(found.prevalence)}, by Bayes' rule, {listed(values)}")
+        parts.append(f"{whose}at a prevalence of {stated_percent(found.prevalence)}, by Bayes' rule, {listed(values)}")
     if data:
-        parts += [*_areas(report, data, writer), *_further(report, data, writer)]
+        parts += [*_areas(report, data, writer), *_further(report, data, writer, whose)]
     parts += [writer.methods_used(), f"the calculations were made with Fourfold {__version__}"]
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
 
@@ -93,7 +96,7 @@ def _areas(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]:
         yield f"for {quoted([score.name])} ({score.direction} values positive), {listed(said)}"
 
 
-def _further(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]:
+def _further(report: Report, data: DataReport, writer: _Writer, whose: str) -> Iterator[str]:
     style = writer.style
     for pair in data.comparisons:
         said = writer.say(
@@ -107,10 +110,12 @@ def _further(report: Report, data: DataReport, writer: _Writer) -> Iterator[str]
         suggestion = data.suggestions[key]
         if (found := suggestion.optimism) and found.resamples:
             yield (
-                f"the best {name} was {style.show(suggestion.choice.value, 'number')}, and averaged"
+                f"{whose}the best {name} was {style.show(suggestion.choice.value, 'number')}, and averaged"
                 f" {style.show(found.out_of_bag, 'number')} out of bag"
                 f" in {found.resamples:,} stratified bootstrap resamples"
             )
     if data.calibration:
         names = {"brier": "the Brier score", "intercept": "the calibration intercept", "slope": "the calibration slope"}
-        yield listed([writer.say(name, data.calibration.measures[key], "number") for key, name in names.items()])
+        yield whose + listed(
+            [writer.say(name, data.calibration.measures[key], "number") for key, name in names.items()]
+        )

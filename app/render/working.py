@@ -42,7 +42,9 @@ def workings(report: Report) -> dict[str, Working]:
             steps.append(f"{top:,} / {'√' if metric.root_of_denominator else ''}{bottom:,}")
         elif isinstance(estimate.value, Fraction) and estimate.value.denominator > 1:
             steps.append(f"{estimate.value.numerator:,} / {estimate.value.denominator:,}")
-        found[key] = Working(metric, [*steps, style.show(estimate.value, metric.scale)], estimate.reason)
+        found[key] = Working(
+            metric, [*steps, style.show(estimate.value, metric.scale, estimate.interval)], estimate.reason
+        )
     return found
 
 

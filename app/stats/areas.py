@@ -20,7 +20,7 @@ _DEFINITIONS = (
         name="Average precision",
         short="Average precision",
         formula="Sum of each gain in recall × the highest precision at that recall or beyond",
-        meaning="The precision on offer across all levels of recall. Chance gives about the prevalence.",
+        meaning="The precision on offer at each recall. Chance gives the prevalence, or well above it on small data.",
     ),
     Measure(
         key="average_precision_step",
@@ -42,6 +42,7 @@ _DEFINITIONS = (
         short="Partial AUC",
         formula="The area under the ROC curve from FPR 0 to a chosen FPR",
         meaning="The part of the ROC AUC that lies where false alarms are rare enough to bear.",
+        scale="small",
         span="0 to the chosen FPR; higher is better",
     ),
     Measure(

@@ -12,9 +12,11 @@ from app.stats.estimate import Interval
 from app.stats.intervals import Confidence, bounded, edge
 from app.stats.steps import Steps
 
-MIN_CLASS_FOR_DELONG = 30
+# With fewer cases than this out of order, the estimated variance is too often far too small.
+FEWEST_FOR_LOGIT = 20
 LOGIT_METHOD = "DeLong, logit scale"
 SCORE_METHOD = "Newcombe's score method"
+OUTER_METHOD = "the outer limits of DeLong's logit and Newcombe's score methods"
 SYMMETRIC_METHOD = "DeLong, symmetric"
 TOO_FEW = "fewer than two cases in a class"
 
@@ -76,21 +78,24 @@ def case_shares(steps: Steps, positives: Floats, negatives: Floats) -> tuple[Flo
 def auc_interval(auc: float, variance: float | None, m: int, n: int, confidence: Confidence) -> Interval:
     if variance is None:
         return Interval(SCORE_METHOD, reason=TOO_FEW)
-    if min(m, n) < MIN_CLASS_FOR_DELONG or variance == 0 or auc in (0, 1):
-        return _score_interval(auc, m, n, confidence.z)
+    if variance == 0 or auc in (0, 1):
+        return bounded(SCORE_METHOD, *_score_limits(auc, m, n, confidence.z))
     half = confidence.z * math.sqrt(variance) / (auc * (1 - auc))
-    centre = scipy.special.logit(auc)
-    return bounded(LOGIT_METHOD, float(scipy.special.expit(centre - half)), float(scipy.special.expit(centre + half)))
+    low, high = (float(scipy.special.expit(scipy.special.logit(auc) + side * half)) for side in (-1, 1))
+    if min(m, n) * min(auc, 1 - auc) >= FEWEST_FOR_LOGIT:
+        return bounded(LOGIT_METHOD, low, high)
+    score_low, score_high = _score_limits(auc, m, n, confidence.z)
+    return bounded(OUTER_METHOD, min(low, score_low), max(high, score_high))
 
 
-def _score_interval(auc: float, m: int, n: int, z: float) -> Interval:
+def _score_limits(auc: float, m: int, n: int, z: float) -> tuple[float, float]:
     h = (m + n) / 2 - 1
 
     def is_plausible(theta: float) -> bool:
         spread = 1 + h * (1 - theta) / (2 - theta) + h * theta / (1 + theta)
         return (auc - theta) ** 2 <= z * z * theta * (1 - theta) * spread / (m * n)
 
-    return bounded(SCORE_METHOD, edge(is_plausible, auc, 0.0), edge(is_plausible, auc, 1.0))
+    return edge(is_plausible, auc, 0.0), edge(is_plausible, auc, 1.0)
 
 
 def symmetric_interval(centre: float, variance: float | None, confidence: Confidence, floor: float = 0.0) -> Interval:

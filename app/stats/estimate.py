@@ -1,6 +1,7 @@
 """A value with its interval, or the reason why there is none."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 Number = float | Fraction
@@ -19,6 +20,7 @@ class Estimate:
     value: Number | None
     reason: str | None = None
     interval: Interval | None = None
+    standard_error: float | None = None
 
 
 def undefined(reason: str) -> Estimate:
@@ -31,5 +33,6 @@ def as_typed(number: float) -> Fraction:
 
 
 def exact_text(number: float) -> str:
-    """The shortest text that reads back as this very float."""
-    return repr(float(number) + 0.0).removesuffix(".0")
+    """The shortest text that reads back as this very float, with an exponent only where zeros would be many."""
+    text = repr(float(number) + 0.0).removesuffix(".0")
+    return f"{Decimal(text):f}" if 1e-10 <= abs(number) < 1e-4 else text

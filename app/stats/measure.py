@@ -23,7 +23,7 @@ class Measure:
     short: str
     formula: str
     meaning: str
-    scale: Literal["rate", "number"] = "rate"  # only a rate may be shown as a percentage
+    scale: Literal["rate", "number", "small"] = "rate"  # only a rate may be shown as a percentage
     span: str = "0 to 1; higher is better"
 
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from app.stats import intervals
 from app.stats.counts import Counts, Floats
 from app.stats.estimate import Estimate, Interval, as_typed, undefined
@@ -93,15 +91,13 @@ def across_prevalences(counts: Counts[int], prevalences: Floats) -> Counts[Float
 
 
 def natural_frequencies(counts: Counts[int], prevalence: float) -> Counts[int] | None:
-    """Expected whole cases out of 1,000, or out of the power of ten that holds at least five of each class."""
-    if not (counts.positives and counts.negatives):
+    """Expected whole cases, out of the first power of ten from 1,000 at which rounding moves no cell by over 2%."""
+    if not (weights := Weights.of(counts.positives, counts.negatives, prevalence)):
         return None
-    size = 10 ** int(np.clip(np.ceil(np.log10(5 / min(prevalence, 1 - prevalence)) - 1e-9), 3, 15))
-
-    def nearest(amount: Fraction) -> int:
-        return int(amount + Fraction(1, 2))
-
-    positives = nearest(size * as_typed(prevalence))
-    tp = nearest(Fraction(positives * counts.tp, counts.positives))
-    fp = nearest(Fraction((size - positives) * counts.fp, counts.negatives))
-    return Counts(tp, fp, positives - tp, size - positives - fp)
+    shares = weights.shares(counts)
+    for size in (10**power for power in range(3, 16)):
+        positives, tp, fp = (int(size * share + Fraction(1, 2)) for share in (shares.positives, shares.tp, shares.fp))
+        cases = Counts(tp, fp, positives - tp, size - positives - fp)
+        if all(abs(cell - size * share) <= size * share / 50 for cell, share in zip(cases, shares, strict=True)):
+            return cases
+    return None

@@ -59,6 +59,10 @@ class SortedScores:
         positions = ranks if self.running is None else np.searchsorted(self.running, ranks, "right") - 1
         return self.values[positions.astype(np.intp)]
 
+    def median(self) -> float:
+        below, above = self.at_ranks(np.array([(self.total - 1) // 2, self.total // 2]))
+        return float(below / 2 + above / 2)
+
 
 def run_starts(ordered: Floats) -> np.ndarray:
     """Where each run of equal values begins."""

@@ -7,11 +7,12 @@ from flask import Blueprint, Response, abort, make_response, render_template, re
 from app.forms import CELLS, CountsForm, Values
 from app.memo import keep_nothing
 from app.options import Options
+from app.render.charts.draw import ChartFormat
 from app.render.charts.inline import for_page
 from app.render.templating import context_of
 from app.report import Report
 from app.service import report_counts
-from app.web.downloads import ChartFormat, chart_download, report_download
+from app.web.downloads import chart_download, report_download
 from app.web.links import Links
 
 blueprint = Blueprint("counts", __name__)

@@ -8,9 +8,10 @@ from werkzeug.datastructures import MultiDict
 
 from app.forms import ReadingForm, Values
 from app.reading.problems import Refusal
+from app.render.charts.draw import ChartFormat
 from app.render.csv_report import threshold_csv
 from app.render.templating import context_of
-from app.web.downloads import ChartFormat, attachment, chart_download, report_download
+from app.web.downloads import attachment, chart_download, report_download
 from app.web.intake_views import require_token
 from app.web.links import Links
 from app.web.visit import VIEWS, Visit

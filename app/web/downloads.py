@@ -1,16 +1,15 @@
 """Reports and charts as downloads."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from flask import Response, abort
 
 from app.render.charts.catalogue import CHART_NAMES, chart_of
+from app.render.charts.draw import ChartFormat, draw
 from app.render.formats import FORMATS
 from app.report import Report
 from app.web import services
 
-ChartFormat = Literal["svg", "png"]
 _CHART_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 
@@ -31,8 +30,6 @@ def report_download(report: Report, format_: str) -> Response:
 
 
 def chart_download(report: Report, name: str, format_: ChartFormat) -> Response:
-    from app.render.charts.draw import draw  # matplotlib is slow to import
-
     if name not in CHART_NAMES or not (chart := chart_of(report, name)):
         abort(404)
     return attachment([draw(chart, format_)], _CHART_TYPES[format_], f"{name}.{format_}")

@@ -7,6 +7,11 @@ import importlib
 import platform
 import threading
 
+import numpy as np
+
+from app.render.charts.draw import draw
+from app.render.charts.spec import Axis, Chart, Series
+
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
@@ -19,7 +24,7 @@ def prepare() -> None:
 
 def _load_libraries() -> None:
     importlib.import_module("scipy.special")
-    importlib.import_module("app.render.charts.draw")
+    draw(Chart("", "", Axis(""), Axis(""), [Series("a", np.zeros(1), np.zeros(1))]), "svg")
     with contextlib.suppress(OSError):
         importlib.import_module("app.render.pdf_report")
     # The libraries are never garbage, and searching them would slow every PDF by a fifth.

@@ -130,3 +130,24 @@ def test_degenerate_data_render_everywhere(rows, prevalence):
     for name in CHART_NAMES:
         if chart := chart_of(report, name):
             assert " nan" not in for_print(chart, name)
+
+
+def test_csv_names_a_figure_at_another_prevalence_apart_from_the_samples():
+    report = of_cases(random_cases(2), prevalence=0.02)
+    lines = list(csv.DictReader(io.StringIO(export(report, "csv").decode("utf-8-sig").partition("\r\n\r\n")[0])))
+    name = METRICS["precision"].name
+    found = {
+        line["value"]
+        for line in lines
+        if line["item"] == name or (line["key"], line["measure"]) == ("in_use", "precision")
+    }
+    assert found == {repr(float(report.metrics["precision"].value))}
+
+
+def test_names_of_any_length_are_printed_short_and_apart():
+    first, second, label = ("x" * 2500 + middle + "x" * 2500 for middle in "abc")
+    rows = [(label if case else "well", score, 1 - score) for case, score in random_cases(1, 30)]
+    report = analyse(as_text(rows, f"label,{first},{second}"), score_column=("2", "3"), positive=(label,))
+    assert len({score.name for score in report.data.scores}) == 2
+    assert "x" * 101 not in export(report, "text").decode()
+    assert "".join(pages_of(report)).count("x") < 10_000

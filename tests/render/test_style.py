@@ -23,7 +23,14 @@ def test_rounds_as_decimal_arithmetic_does(value, decimals):
     [
         (PERCENT, Fraction(1, 32), "rate", "3.13%"),
         (PERCENT, 0.00145, "rate", "0.15%"),
-        (PERCENT, -0.001, "number", "0.00"),
+        (PERCENT, -0.001, "number", "-0.0010"),
+        (PERCENT, -1e-17, "number", "0.00"),
+        (PERCENT, Fraction(10, 284325), "rate", "0.0035%"),
+        (PERCENT, Fraction(284315, 284325), "rate", "99.9965%"),
+        (PERCENT, Fraction(1, 10**300), "rate", "<0.01%"),
+        (PERCENT, 1 - Fraction(1, 10**300), "rate", ">99.99%"),
+        (FRACTION, 0.000471234, "small", "0.000471"),
+        (FRACTION, Fraction(1, 40_000), "amount", "0.000025"),
         (PERCENT, Fraction(-1, 8), "number", "-0.13"),
         (PERCENT, None, "rate", "N/A"),
         (FRACTION, Fraction(1, 32), "rate", "0.0313"),
@@ -40,4 +47,4 @@ def test_an_interval_never_looks_like_a_point():
 
 
 def test_a_stated_share_keeps_its_digits():
-    assert [stated_percent(share) for share in (0.95, 0.999, 0.07)] == ["95%", "99.9%", "7%"]
+    assert [stated_percent(share) for share in (0.95, 0.999, 0.07, 1e-7)] == ["95%", "99.9%", "7%", "0.00001%"]

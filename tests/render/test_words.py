@@ -2,13 +2,19 @@
 
 import math
 import re
+from fractions import Fraction
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from sklearn import metrics as sk
 
 from app.examples import EXAMPLES
 from app.options import Options
 from app.render.contents import tables_of
+from app.render.grid import lay_out
 from app.render.paragraph import paragraph
+from app.render.style import Style
 from app.render.working import workings
 from app.service import report_counts
 from app.stats.counts import Counts
@@ -75,6 +81,7 @@ def test_other_tools_conventions_are_listed_only_where_they_differ():
         "roc_auc_symmetric",
         "pr_auc_from_one",
         "youden_midpoint",
+        "precision_as_zero",
         "f1_as_zero",
         "mcc_as_zero",
     ]
@@ -99,3 +106,70 @@ def test_an_interval_that_looks_the_same_elsewhere_is_not_listed():
         "conventions"
     ].rows
     assert [row.key for row in rows] == ["pr_auc_from_one", "youden_midpoint"]
+
+
+def number_in(text):
+    return Fraction(text.strip("<>%").replace(",", "")) / (100 if "%" in text else 1)
+
+
+lopsided = st.sampled_from([0, 1, 7, 80, 2500, 284_315, 10**9])
+
+
+@given(st.builds(Counts, lopsided, lopsided, lopsided, lopsided), st.sampled_from([None, 0, 1]))
+@example(Counts(80, 10, 18, 284_315), None)
+def test_no_figure_is_printed_as_a_0_or_1_that_it_is_not_or_outside_its_interval(counts, decimals):
+    report = report_counts(counts, Options(decimals=decimals))
+    for row in lay_out(tables_of(report)["metrics"], Style.of(report)).rows:
+        if (value := report.metrics[row.source.key].value) is None:
+            continue
+        shown = number_in(row.texts[0])
+        assert (shown in (0, 1)) == (value in (0, 1)), row
+        if " to " in row.texts[1]:
+            low, high = map(number_in, row.texts[1].split(" to "))
+            assert low <= shown <= high, row
+
+
+@given(st.builds(Counts, *[st.integers(1, 900)] * 4), st.sampled_from([1e-5, 0.005, 0.3, 0.999]))
+@example(Counts(45, 155, 5, 795), 0.005)
+def test_natural_frequencies_agree_with_the_rates(counts, prevalence):
+    sentence = tables_of(report_counts(counts, Options(prevalence=prevalence)))["at_prevalence"].notes[0]
+    total, flagged, real, missed, positives = map(number_in, re.findall(r"\d[\d,]*", sentence))
+    rates = (missed / positives, (flagged - real) / (total - positives), positives / total)
+    assert rates == pytest.approx((counts.fn / counts.positives, counts.fp / counts.negatives, prevalence), rel=0.05)
+
+
+def test_with_two_scores_the_paragraph_and_the_tables_say_whose_figures_they_give():
+    report = analyse(EXAMPLES["fraud"].text(), score_column=("old_model", "new_model"))
+    assert "For “old_model”, sensitivity was" in paragraph(report)
+    assert all("old_model" in tables_of(report)[key].title for key in ("matrix", "metrics", "areas", "best"))
+
+
+def listed_elsewhere(report):
+    return {row.key: (row.cells[1].value, row.note) for row in tables_of(report)["conventions"].rows}
+
+
+def test_where_proc_answers_otherwise_its_answer_is_listed():
+    """The expected figures are those of pROC 1.18."""
+    falling = listed_elsewhere(of_cases([(1, 0.1), (1, 0.2), (1, 0.8), (0, 0.9), (0, 0.7), (0, 0.3)], max_fpr=0.3))
+    assert falling["roc_auc_auto_direction"][0] == pytest.approx(0.7778, abs=5e-5)
+    assert falling["partial_auc_below_chance"][0] is None
+    tied = listed_elsewhere(of_cases([(score % 2 ^ 1, score) for score in range(1, 7)]))
+    assert (tied["youden_midpoint"][0], "3.5 and 1.5" in tied["youden_midpoint"][1]) == (5.5, True)
+    assert "roc_auc_auto_direction" not in tied
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("actual", "predicted"), [([1, 0], [0, 0]), ([0, 0], [1, 0])])
+def test_where_scikit_learn_gives_a_zero_for_n_a_it_is_listed(actual, predicted):
+    tn, fp, fn, tp = sk.confusion_matrix(actual, predicted, labels=[0, 1]).ravel().tolist()
+    report = report_counts(Counts(tp, fp, fn, tn), Options())
+    theirs = {
+        "precision": sk.precision_score,
+        "recall": sk.recall_score,
+        "f1": sk.f1_score,
+        "mcc": sk.matthews_corrcoef,
+    }
+    expected = {
+        f"{key}_as_zero": one(actual, predicted) for key, one in theirs.items() if report.metrics[key].value is None
+    }
+    assert {key: value for key, (value, _) in listed_elsewhere(report).items()} == expected

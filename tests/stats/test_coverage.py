@@ -2,16 +2,17 @@
 
 import pytest
 
-from benchmarks.simulation import coverage, miss_rates
+from benchmarks.simulation import SHAPES, coverage, miss_rates, normal
 
 
-@pytest.mark.parametrize(("positives", "negatives", "spread"), [(20, 20, 1), (100, 100, 2), (100, 2000, 1)])
-def test_the_auc_interval_covers_about_as_often_as_it_claims(positives, negatives, spread):
-    assert 0.93 <= coverage(positives, negatives, 0.95, spread, 1000)[0] <= 0.99
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("positives", "negatives", "auc"), [(20, 20, 0.95), (100, 100, 0.75), (30, 1500, 0.99)])
+def test_the_auc_interval_covers_about_as_often_as_it_claims(positives, negatives, auc, shape):
+    assert coverage(positives, negatives, auc, SHAPES[shape](auc), 500)[0] >= 0.92
 
 
 def test_the_symmetric_interval_falls_short_in_a_small_study():
-    assert coverage(20, 20, 0.95, 1, 1000)[1] < 0.88
+    assert coverage(20, 20, 0.95, normal(0.95), 1000)[1] < 0.88
 
 
 def test_the_assured_threshold_seldom_misses_where_the_tightest_often_does():

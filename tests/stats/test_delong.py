@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import special, stats
 from statsmodels.stats.multitest import multipletests
 
-from tests.support import analyse, as_text, of_cases, random_cases, tied_scores
+from tests.support import analyse, as_text, expanded, of_cases, random_cases, tied_scores
 
 three_scores = st.lists(
     st.tuples(st.integers(0, 1), tied_scores, tied_scores, tied_scores, st.integers(2, 3)), min_size=4, max_size=12
@@ -26,25 +26,35 @@ def compare(rows, names, **options):
     return analyse(text, label_column="label", score_column=names, count_column="count", **options).data.comparisons
 
 
-@pytest.mark.parametrize("decimals", [None, 1])
-def test_large_classes_get_delong_on_the_logit_scale(decimals):
-    cases = random_cases(3, decimals=decimals)
-    wins = pairwise_wins(*np.array(cases).T)
-    auc, interval = wins.mean(), of_cases(cases).data.score.areas["roc_auc"].interval
+def logit_limits(wins):
+    auc = wins.mean()
     half = stats.norm.ppf(0.975) * slow_variance(wins) ** 0.5 / (auc * (1 - auc))
-    assert (interval.low, interval.high) == pytest.approx(special.expit(special.logit(auc) + np.array([-half, half])))
+    return special.expit(special.logit(auc) + np.array([-half, half]))
+
+
+def newcombes_limits(wins):
+    (m, n), theta = wins.shape, np.linspace(0, 1, 1_000_001)
+    h = (m + n) / 2 - 1
+    variance = theta * (1 - theta) * (1 + h * (1 - theta) / (2 - theta) + h * theta / (1 + theta)) / (m * n)
+    return theta[(wins.mean() - theta) ** 2 <= stats.norm.ppf(0.975) ** 2 * variance][[0, -1]]
 
 
 @pytest.mark.parametrize(
-    "counted", [[(1, 2, 20), (1, 0, 9), (0, 1, 50)], [(1, 2, 40), (0, 1, 40)], [(1, 1, 40), (0, 1, 40)]]
+    ("cases", "methods"),
+    [
+        (random_cases(3, 600), [logit_limits]),
+        (random_cases(3, 600, decimals=1), [logit_limits]),
+        (random_cases(3, 60), [logit_limits, newcombes_limits]),
+        (expanded([(1, 2, 29), (1, 0, 1), (0, 1, 1500)]), [logit_limits, newcombes_limits]),
+        (expanded([(1, 2, 40), (0, 1, 40)]), [newcombes_limits]),
+        (expanded([(1, 1, 40), (0, 1, 40)]), [newcombes_limits]),
+    ],
 )
-def test_a_small_class_or_no_variance_gets_newcombes_score_interval(counted):
-    report = of_cases(counted)
-    auc, m, n = report.data.score.areas["roc_auc"], report.counts.positives, report.counts.negatives
-    theta, h = np.linspace(0, 1, 1_000_001), (m + n) / 2 - 1
-    variance = theta * (1 - theta) * (1 + h * (1 - theta) / (2 - theta) + h * theta / (1 + theta)) / (m * n)
-    inside = theta[(auc.value - theta) ** 2 <= stats.norm.ppf(0.975) ** 2 * variance]
-    assert (auc.interval.low, auc.interval.high) == pytest.approx((inside[0], inside[-1]), abs=2e-6)
+def test_the_interval_is_delongs_widened_to_newcombes_where_few_cases_are_out_of_order(cases, methods):
+    wins, auc = pairwise_wins(*np.array(cases).T), of_cases(cases).data.score.areas["roc_auc"]
+    limits = np.array([method(wins) for method in methods])
+    assert (auc.interval.low, auc.interval.high) == pytest.approx((limits.min(), limits.max()), abs=2e-6)
+    assert auc.standard_error == pytest.approx(slow_variance(wins) ** 0.5)
 
 
 def test_one_positive_has_an_auc_but_no_interval():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.render.charts.spec import Axis, Chart, Marker, Series, SeriesKind
+from app.render.charts.spec import Axis, Chart, Marker, Series
 from app.render.style import Style
 from app.report import DataReport, Report, ScoreReport
 from app.stats.counts import Floats
@@ -12,6 +12,7 @@ from app.stats.estimate import exact_text
 from app.stats.metrics import METRICS
 
 _BY_THRESHOLD = ("recall", "precision", "specificity", "f1")
+_LARGEST = np.finfo(float).max
 _DIAGONAL = Series("Chance", np.array([0.0, 1.0]), np.array([0.0, 1.0]), "reference")
 
 
@@ -76,15 +77,22 @@ def precision_recall(report: Report, data: DataReport) -> Chart | None:
 
 
 def by_threshold(report: Report, data: DataReport) -> Chart:
-    thresholds = data.score.table.outline.thresholds
-    kind: SeriesKind = "steps" if len(thresholds) > 1 else "points"
+    table = data.score.table
+    thresholds = table.outline.thresholds
+    axis = Axis.around("Threshold", thresholds.min(), thresholds.max())
+    # A row holds from its own threshold until the next looser score. Between sampled rows, a line is nearer the truth.
+    along, rows = thresholds, np.arange(len(thresholds))
+    if len(thresholds) == len(table):
+        loosest = axis.low if data.score.direction == "higher" else axis.high
+        along = np.append(np.repeat(thresholds, 2)[1:], np.clip(loosest * axis.unit, -_LARGEST, _LARGEST))
+        rows = np.repeat(rows, 2)
     return Chart(
         "Metrics against threshold",
         "A stricter threshold trades recall for specificity.",
-        Axis.around("Threshold", thresholds.min(), thresholds.max()),
+        axis,
         Axis("Value"),
         [
-            Series(METRICS[key].short, thresholds, _column(data.score, key), kind, look)
+            Series(METRICS[key].short, along, _column(data.score, key)[rows], look=look)
             for look, key in enumerate(_BY_THRESHOLD)
         ],
         marker=_line_marker(report),

@@ -1,5 +1,6 @@
 """Where a chart's parts lie, in points. The frame is fixed, so a value's place is known without drawing."""
 
+import textwrap
 import unicodedata
 from dataclasses import dataclass
 
@@ -9,8 +10,9 @@ from app.reading.problems import printable
 from app.render.charts.spec import Chart
 from app.stats.counts import Floats
 
-WIDTH, TOP, RIGHT, LEGEND_ROW = 330, 8, 14, 15
-WIDEST_LABEL, WIDEST_IN_TWO_COLUMNS = 44, 19
+WIDTH, TOP, RIGHT, LEGEND_ROW, LINE = 330, 8, 14, 15, 14
+MARKER_ID = "marker"
+WIDEST_LABEL, WIDEST_IN_TWO_COLUMNS = 42, 19
 
 
 def text_width(text: str) -> float:
@@ -18,15 +20,11 @@ def text_width(text: str) -> float:
     return sum(1.8 if unicodedata.east_asian_width(char) in "WF" else 1.25 if char.isupper() else 1 for char in text)
 
 
-def fitted(label: str) -> str:
-    """A label short enough for the chart. Its end stays, since a figure follows a name."""
+def wrapped(label: str) -> list[str]:
+    """A label on as many lines as the chart needs to show all of it."""
     label = printable(label)
-    if text_width(label) <= WIDEST_LABEL:
-        return label
-    head, tail = label[:WIDEST_LABEL], label[-12:]
-    while text_width(f"{head}…{tail}") > WIDEST_LABEL:
-        head = head[:-1]
-    return f"{head}…{tail}"
+    letters = int(WIDEST_LABEL * len(label) / max(text_width(label), 1))
+    return textwrap.wrap(label, max(letters, 1), break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,9 @@ class Frame:
         height = width if chart.is_square else 190
         labels = [one.label for one in (*chart.series, chart.marker) if one and one.label]
         columns = 2 if max(map(text_width, labels)) <= WIDEST_IN_TWO_COLUMNS else 1
-        legend_top = TOP + height + (38 if chart.has_axes else 6)
-        return cls(left, width, height, legend_top, columns, legend_top + LEGEND_ROW * -(-len(labels) // columns) + 6)
+        legend_top = TOP + height + (25 + LINE * max(len(wrapped(chart.x.label)), 1) if chart.has_axes else 6)
+        rows = LEGEND_ROW * -(-len(labels) // columns) + LINE * sum(len(wrapped(label)[1:]) for label in labels)
+        return cls(left, width, height, legend_top, columns, legend_top + rows + 6)
 
     def across(self, shares: Floats) -> Floats:
         return self.left + self.width * np.clip(shares, 0, 1)

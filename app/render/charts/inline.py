@@ -9,7 +9,8 @@ import numpy as np
 from markupsafe import Markup
 
 from app.memo import Memo
-from app.render.charts.frame import Frame
+from app.render.charts.draw import draw
+from app.render.charts.frame import MARKER_ID, Frame
 from app.render.charts.palette import COLOURS
 from app.render.charts.spec import Chart, Marker
 
@@ -46,8 +47,6 @@ def stop_positions(chart: Chart) -> str:
 
 def _embeddable(chart: Chart, name: str, colours: dict[str, str]) -> str:
     """Styles become attributes, which a strict content security policy allows, and ids become unique to the chart."""
-    from app.render.charts.draw import MARKER_ID, draw  # matplotlib is slow to import
-
     root = ElementTree.fromstring(draw(chart, "svg"))
     marker = root.find(f".//*[@id='{MARKER_ID}']")
     for element in list(root.iter()):

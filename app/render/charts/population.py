@@ -16,7 +16,7 @@ ACROSS, DOWN = 40, 25
 
 
 def predictive_values(report: Report) -> Chart | None:
-    if not (report.at_prevalence and report.at_prevalence.frequencies):
+    if not (report.at_prevalence and report.counts.positives and report.counts.negatives):
         return None
     stated = report.at_prevalence.prevalence
     axis, prevalences = Axis("Prevalence", is_percent=True), np.linspace(0, 1, 201) ** 1.5

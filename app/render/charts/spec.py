@@ -9,7 +9,7 @@ import numpy as np
 
 from app.stats.counts import Floats
 
-SeriesKind = Literal["line", "symbols", "steps", "points", "outline", "shade", "block", "reference", "rules"]
+SeriesKind = Literal["line", "symbols", "points", "outline", "shade", "block", "reference", "rules"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Axis:
 
     @classmethod
     def around(cls, label: str, low: float, high: float) -> "Axis":
+        low, high = float(low), float(high)
         size = max(abs(low), abs(high))
         power = max(math.floor(math.log10(size)), -300) if size and not 1e-4 <= size < 1e6 else 0
         low, high = low / (unit := 10.0**power), high / unit

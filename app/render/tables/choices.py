@@ -53,11 +53,13 @@ def shown(report: Report, data: DataReport) -> dict[str, Suggestion]:
 def suggestions(report: Report, data: DataReport) -> Table:
     options, titles, ties = report.options, goals(report.options), list[str]()
     columns = [Column("threshold", "Threshold"), Column("value", "Best value"), *COUNT_COLUMNS]
-    at_stated = f" at {stated_percent(options.prevalence)}" if options.prevalence else ""
-    columns += [
-        Column(key, OUTLOOK_TITLES[key] + (at_stated if key in _REWEIGHTED else ""), in_guide=key in report.metrics)
-        for key in (*report.outlook.rates, *report.outlook.expected)
-    ]
+    for key in (*report.outlook.rates, *report.outlook.expected):
+        if options.prevalence and key in _REWEIGHTED:
+            columns.append(
+                Column(f"{key}_at_prevalence", f"{OUTLOOK_TITLES[key]} at {stated_percent(options.prevalence)}")
+            )
+        else:
+            columns.append(Column(key, OUTLOOK_TITLES[key], in_guide=key in report.metrics))
     rows = [
         Row("in_use", "In use", [Cell(options.threshold, "exact"), BLANK, *_effects(report.counts, report.outlook)])
     ]

@@ -12,9 +12,10 @@ def scores(report: Report, data: DataReport) -> Table | None:
     if len(data.scores) == 1 and report.options.max_fpr is None:
         return None
     columns = [Column(key, AREAS[key].short, in_guide=True) for key in data.score.areas]
-    rows = [
-        Row("score", one.name, list(map(Cell.of, one.areas.values())), _direction(one.direction)) for one in data.scores
-    ]
+    rows = []
+    for one in data.scores:
+        cells = [Cell.of(estimate, AREAS[key].scale) for key, estimate in one.areas.items()]
+        rows.append(Row("score", one.name, cells, _direction(one.direction)))
     notes = [_completeness(data)] if len(data.scores) > 1 else []
     if report.options.max_fpr is not None:
         notes.append(f"The partial areas run from an FPR of 0 to {exact_text(report.options.max_fpr)}.")

@@ -6,9 +6,11 @@ from app.form_fields import NumberField
 from app.forms import AnalysisForm, CountsForm
 from app.reading.dataset import InputSummary
 from app.reading.leftovers import Omission
+from app.reading.problems import clipped
 from app.render.document import Cell, Column, Row, Table
 from app.report import Report
 
+LABELS_LISTED = 40
 _VALUE = Column("value", "Value", is_text=True)
 
 
@@ -32,7 +34,7 @@ def summary(summary: InputSummary) -> Table:
     items = [
         ("rows", "Cases used", Cell(summary.rows, "count")),
         ("left_out", "Cases left out", Cell(summary.left_out, "count")),
-        ("sheet", "Sheet", Cell(summary.sheet)),
+        ("sheet", "Sheet", Cell(summary.sheet and clipped(summary.sheet))),
         ("header_line", "Header", Cell(f"line {summary.header_line:,}" if summary.header_line else "none")),
         ("label_column", "Label column", Cell(roles.label.title)),
         *(("score_column", "Score column", Cell(column.title)) for column in roles.scores),
@@ -42,9 +44,12 @@ def summary(summary: InputSummary) -> Table:
     return Table("input", "Input summary", "Item", [_VALUE], rows)
 
 
-def labels(summary: InputSummary) -> Table:
-    rows = [Row(one.side, one.label, [Cell(one.cases, "count"), Cell(one.side)]) for one in summary.labels]
-    return Table("labels", "Labels", "Label", [Column("cases", "Cases"), Column("side", "Counted as", True)], rows)
+def labels(summary: InputSummary, complete: bool) -> Table:
+    shown = summary.labels if complete else summary.labels[:LABELS_LISTED]
+    rows = [Row(one.side, clipped(one.label), [Cell(one.cases, "count"), Cell(one.side)]) for one in shown]
+    more = len(summary.labels) - len(shown)
+    columns = [Column("cases", "Cases"), Column("side", "Counted as", True)]
+    return Table("labels", "Labels", "Label", columns, rows, [f"The CSV report lists {more:,} more."] if more else [])
 
 
 def omissions(summary: InputSummary) -> Table | None:

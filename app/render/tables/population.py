@@ -1,5 +1,7 @@
 """The same test where positives are more or less common."""
 
+from dataclasses import replace
+
 from app.render.document import Cell, Column, Row, Table
 from app.render.style import counted, stated_percent
 from app.render.tables.choices import OUTLOOK_TITLES
@@ -11,12 +13,11 @@ from app.stats.metrics import METRICS
 def at_prevalence(report: Report) -> Table | None:
     if not (found := report.at_prevalence):
         return None
-    title = f"At a prevalence of {stated_percent(found.prevalence)}"
+    stated = stated_percent(found.prevalence)
+    rows = [replace(row, title=f"{row.title} at {stated}") for row in measured(found.estimates, METRICS)]
     notes = [frequencies_sentence(report)] if found.frequencies else []
     notes.append("This assumes that recall and specificity stay the same in that population.")
-    return Table(
-        "at_prevalence", title, "Metric", [Column("value", "Value")], measured(found.estimates, METRICS), notes
-    )
+    return Table("at_prevalence", f"At a prevalence of {stated}", "Metric", [Column("value", "Value")], rows, notes)
 
 
 def frequencies_sentence(report: Report) -> str:
@@ -24,7 +25,7 @@ def frequencies_sentence(report: Report) -> str:
         return ""
     return (
         f"Of {cases.total:,} cases, about {cases.flagged:,} would be flagged, and {cases.tp:,} of those would be"
-        f" real positives. It would miss {cases.fn:,} of the {cases.positives:,} positives."
+        f" real positives. It would miss {cases.fn:,} of the {counted(cases.positives, 'positive')}."
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from app.reading.problems import listed
 from app.render.document import Cell, Column, Row, Table
 from app.render.grid import cell_text
 from app.render.style import NOT_AVAILABLE, Kind, Style
@@ -18,12 +19,24 @@ _CONVENTIONS: dict[str, tuple[str, Kind, str]] = {
         "rate",
         "pROC puts DeLong's interval symmetrically around the AUC, which covers too seldom in small studies.",
     ),
+    "roc_auc_auto_direction": (
+        "ROC AUC",
+        "rate",
+        "Unless told the direction, pROC takes it from the classes' medians, and here takes the other one.",
+    ),
     "pr_auc_from_one": ("PR AUC", "rate", "scikit-learn starts the curve at precision 1, which no threshold reaches."),
     "youden_midpoint": (
         "Threshold with the best J",
         "exact",
-        "pROC reports the midpoint to the next score. Both give the same predictions on these data.",
+        "In the same direction, pROC reports the midpoint to the next score, which gives the same predictions.",
     ),
+    "partial_auc_below_chance": (
+        "Partial ROC AUC, standardised",
+        "rate",
+        "pROC gives NA for a partial area below the diagonal. scikit-learn gives Fourfold's figure.",
+    ),
+    "precision_as_zero": ("Precision", "rate", "scikit-learn reports 0 where precision is undefined."),
+    "recall_as_zero": ("Recall", "rate", "scikit-learn reports 0 where recall is undefined."),
     "f1_as_zero": ("F1", "rate", "scikit-learn reports 0 where F1 is undefined."),
     "mcc_as_zero": ("MCC", "number", "scikit-learn reports 0 where MCC is undefined."),
 }
@@ -79,7 +92,9 @@ def conventions(report: Report) -> Table | None:
         both = (convention.ours, convention.theirs)
         cells = [Cell.ends(one.interval, kind) if one.interval else Cell(one.value, kind) for one in both]
         ours, theirs = (cell_text(cell, "value", style) for cell in cells)
-        if theirs not in (ours, NOT_AVAILABLE):
+        if convention.ties:
+            why += f" Those of the tied thresholds are {listed(list(map(exact_text, convention.ties)))}."
+        if theirs != ours and not (cells[1].is_ends and theirs == NOT_AVAILABLE):
             rows.append(Row(key, title, cells, why))
     columns = [Column("fourfold", "Fourfold"), Column("elsewhere", "Elsewhere")]
     return Table("conventions", "Why does my number differ?", "Figure", columns, rows) if rows else None
