@@ -11,7 +11,7 @@ run: .venv/has-server
 
 test: .venv/has-dev
 	@sh .ci/system-packages pango chromium curl
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -29,7 +29,7 @@ load: .venv/has-dev
 	$(BIN)/python -m benchmarks.load $(ARGS)
 
 simulate: .venv/has-server
-	$(BIN)/python -m benchmarks.simulation
+	$(BIN)/python -m benchmarks.simulation $(ARGS)
 
 $(BIN)/pip:
 	@PYTHON=$(PYTHON) sh .ci/system-packages venv

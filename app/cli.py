@@ -12,6 +12,7 @@ from typing import IO, Any, NoReturn, TypeVar
 import click
 
 from app import __version__
+from app.files import write_whole
 from app.form_fields import SwitchField
 from app.forms import CELLS, AnalyzeForm, CountsForm, OptionsForm, Values
 from app.options import Options
@@ -24,6 +25,7 @@ from app.settings import BadSetting, Settings
 from app.study import study_data
 
 ANSWERS_LISTED = 30
+TEXT_ENDINGS = ("", "txt", "log", "out", "md")
 Command = Callable[..., None]
 Checked = TypeVar("Checked", bound=OptionsForm)
 
@@ -87,7 +89,7 @@ def counts(cells: tuple[str, ...], format_: str | None, output: Path | None, **g
     if len(cells) != len(CELLS):
         raise click.UsageError(f"Give four counts, TP FP FN TN, not {len(cells)}.")
     form = _validated(CountsForm, given | {name: (cell,) for name, cell in zip(CELLS, cells, strict=True)})
-    _write(report_counts(form.counts(), form.filled(Options)), format_, output)
+    _write(report_counts(form.counts(), form.filled(Options)), _format_for(format_, output), output)
 
 
 @main.command()
@@ -100,7 +102,7 @@ def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: 
     form, settings = _validated(AnalyzeForm, given), _settings()
     if output and _is_same_file(file, output):
         _refuse(["--output: This is the input file, which would be overwritten."])
-    options = form.filled(Options)
+    options, format_ = form.filled(Options), _format_for(format_, output)
     try:
         study = study_data(file, form.filled(ReadOptions), options.direction, settings)
         report = report_study(study, options, progress=_show_progress)
@@ -156,18 +158,32 @@ def _refuse(lines: Iterable[str]) -> NoReturn:
 
 
 def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():
         click.echo(f"\rResampling: {done:,} of {total:,}", err=True, nl=done == total)
 
 
-def _write(report: Report, name: str | None, output: Path | None) -> None:
-    name = name or (ending if output and (ending := output.suffix[1:].lower()) in FORMATS else "text")
+def _format_for(name: str | None, output: Path | None) -> str:
+    ending = output.suffix[1:].lower() if output else ""
+    if not name and ending not in (*FORMATS, *TEXT_ENDINGS):
+        _refuse(
+            [f"--output: Fourfold does not write .{ending} files. Use .txt, .json, .csv or .pdf, or give --format."]
+        )
+    name = name or (ending if ending in FORMATS else "text")
+    if output is None and sys.stdout is None:
+        _refuse(["Standard output is closed. Name a file with --output."])
     if name == "pdf" and output is None and sys.stdout.isatty():
         _refuse(["A PDF cannot be shown in a terminal. Name a file with --output."])
+    return name
+
+
+def _write(report: Report, name: str, output: Path | None) -> None:
     try:
         chunks = FORMATS[name].render(report)
-        with click.open_file(output or "-", "wb") as out:
-            out.writelines(chunks)
+        if output and str(output) != "-":
+            write_whole(output, chunks)
+        else:
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.buffer.flush()
     except PdfUnavailable as error:
         _refuse([str(error)])
     except BrokenPipeError:

@@ -16,7 +16,7 @@ import psutil
 from benchmarks.serving import GUNICORN, Client, Reply, serving
 
 LARGE_ROWS = 300_000
-MOST_GROWTH = 1.15
+MOST_GROWTH, SECONDS_TO_LEVEL_OFF = 1.15, 60
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def main() -> None:
     quarters = [statistics.median(memory[len(memory) * n // 4 : len(memory) * (n + 1) // 4]) for n in range(4)]
     print(f"\nBoth workers' memory, median of each quarter of the run: {', '.join(f'{mb:.0f}' for mb in quarters)} MB")
     faults = Counter(f"{one.work}: {one.fault}" for one in outcomes if one.fault)
-    if quarters[3] > MOST_GROWTH * quarters[2]:
+    if arguments.seconds >= SECONDS_TO_LEVEL_OFF and quarters[3] > MOST_GROWTH * quarters[2]:
         faults["memory is still growing"] = 1
     print(f"Faults in {len(outcomes):,} requests: {dict(faults) or 'none'}")
     sys.exit(bool(faults))

@@ -60,7 +60,8 @@ class Client:
         with contextlib.closing(http.client.HTTPConnection(self.host, timeout=120)) as connection:
             connection.request("GET" if body is None else "POST", path, body, headers)
             with connection.getresponse() as response:
-                self.cookie = response.headers.get("Set-Cookie", self.cookie).partition(";")[0]
+                for cookie in response.headers.get_all("Set-Cookie", ()):
+                    self.cookie = cookie.partition(";")[0] if cookie.startswith("fourfold=") else self.cookie
                 yield response
 
     def fetch(self, path: str, body: Sequence[bytes] | None = None, kind: str = "") -> Reply:

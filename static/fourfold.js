@@ -8,30 +8,43 @@ const on = (type, selector, handle) =>
     if (element) handle(element, event);
   });
 
-// Live results: fetch the same page for new options, and swap in its [data-live] parts.
+// Live results: fetch the same page for the form's values, and swap in its [data-live] parts.
+
+const PATIENCE = 800;
+const SLOW = 5_000;
 
 let wanted = null;
-let isFetching = false;
-let lastSource = null;
+let running = null;
+let openStep = null;
 let shownSearch = location.search;
 
-// Requests go one at a time and only the newest waits, so a late reply cannot overwrite a newer one.
-async function show(url, source) {
-  wanted = { url, source };
-  if (isFetching) return;
-  isFetching = true;
-  while (wanted) {
-    const { url, source } = wanted;
-    wanted = null;
-    const html = await fetch(url).then((response) => response.text()).catch(() => null);
-    byId("offline").hidden = html !== null;
-    if (html !== null) swapIn(parse(html), url, source);
-  }
-  isFetching = false;
+const queryOf = (form) => new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+const urlOf = (form, extra = "") => `${form.action}?${queryOf(form)}${extra}`;
+
+function sayStale(message) {
+  byId("stale").hidden = !message;
+  byId("stale").firstChild.textContent = message;
 }
 
-function swapIn(page, url, source) {
-  if (!page.getElementById("figures")) return location.assign(url);
+// Requests go one at a time and only the newest waits, so a late reply cannot overwrite a newer one.
+async function show(url, step) {
+  wanted = { url, step };
+  byId("main").ariaBusy = "true";
+  if (running) return void setTimeout((stalled) => stalled.abort(), PATIENCE, running);
+  while (wanted) {
+    const { url, step } = wanted;
+    [wanted, running] = [null, new AbortController()];
+    const slow = setTimeout(sayStale, SLOW, "The server is taking a long time.");
+    const html = await fetch(url, { signal: running.signal }).then((response) => response.text()).catch(() => "");
+    clearTimeout(slow);
+    const page = parse(html);
+    if (page.getElementById("figures")) swapIn(page, url, step);
+    else if (!wanted) sayStale(page.querySelector("#main article p")?.textContent ?? "The server did not answer.");
+  }
+  running = null;
+}
+
+function swapIn(page, url, step) {
   const focused = document.activeElement;
   const opened = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
   page.querySelector("[autofocus]")?.removeAttribute("autofocus");
@@ -43,39 +56,56 @@ function swapIn(page, url, source) {
   }
   for (const id of opened) byId(id)?.setAttribute("open", "");
   if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
-  if (!wanted && byId("slider") && page.getElementById("slider")) {
-    if (source !== byId("slider")) byId("slider").value = page.getElementById("slider").value;
-    byId("slider").ariaValueText = page.getElementById("slider").ariaValueText;
+  const [slider, fresh] = [byId("slider"), page.getElementById("slider")];
+  if (!wanted && slider && fresh) {
+    for (const name of ["max", "data-stops", "data-direction", "aria-valuetext"]) slider.setAttribute(name, fresh.getAttribute(name));
+    if (step !== slider) slider.value = fresh.value;
   }
+  if (!wanted) byId("main").ariaBusy = "false";
+  sayStale("");
   document.title = page.title;
-  // One drag or one burst of typing is one step for the Back button.
-  const address = page.getElementById("downloads").dataset.url ?? url;
-  const isSameStep = (source && source === lastSource) || new URL(address, location).href === location.href;
-  history[isSameStep ? "replaceState" : "pushState"](null, "", address);
-  lastSource = source;
+  // One drag, or the typing up to a Calculate, is one step for the Back button.
+  const address = page.getElementById("figures").dataset.url ?? url;
+  const isSameAddress = new URL(address, location).href === location.href;
+  history[isSameAddress || (step && step.isStepOpen) ? "replaceState" : "pushState"](null, "", address);
+  if (openStep) openStep.isStepOpen = false;
+  if ((openStep = step)) step.isStepOpen = !step.isDone;
   shownSearch = location.search;
 }
 
-function showTyped(form) {
-  show(`${form.action}?${new URLSearchParams(new FormData(form))}`, form);
+function applyThreshold(threshold, step) {
+  byId("threshold").value = threshold;
+  byId("slider") ? show(urlOf(byId("options")), step) : byId("options").submit();
 }
 
-// Only the threshold changes: other fields count once the user has applied them.
-function applyThreshold(threshold, source) {
-  const url = new URL(location.pathname + location.search, location.origin);
-  url.searchParams.set("threshold", threshold);
-  url.searchParams.delete("page");
-  byId("threshold").value = threshold;
-  byId("slider") ? show(url.href, source) : location.assign(url);
+function showTyped(form, isDone) {
+  form.isDone = isDone;
+  show(urlOf(form), form);
 }
 
 const stops = () => byId("slider").dataset.stops.split(" ");
 const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+const isDownload = (button) => /\.\w+$/.test(button?.getAttribute("formaction") ?? "");
 
 addEventListener("popstate", () => location.search === shownSearch || location.reload());
+addEventListener("pageshow", (event) => event.persisted && byId("options") && location.reload());
 on("input", "#slider", (slider) => applyThreshold(stops()[slider.value], slider));
-on("input", "input, select", (input) => input.form?.matches("[data-as-typed]") && showTyped(input.form));
-on("submit", "[data-as-typed]", (form, event) => (event.preventDefault(), showTyped(form)));
+on("pointerdown", "#slider", (slider) => (slider.isStepOpen = false));
+on("input", "input, select", (input) => input.form?.matches("[data-as-typed]") && showTyped(input.form, false));
+on("click", "#stale button", () => show(urlOf(byId("options"))));
+
+// A download sends the form as it stands, and the figures catch up with it.
+on("submit", "#options", (form, event) => {
+  if (isDownload(event.submitter)) return void (form.isEdited && showTyped(form, true));
+  if (!form.matches("[data-as-typed]")) return;
+  event.preventDefault();
+  showTyped(form, true);
+});
+
+on("input", "input, select", (input) => input.form && (input.form.isEdited = true));
+for (const type of ["click", "auxclick", "contextmenu"]) {
+  on(type, "a[data-follows]", (link) => byId("options").isEdited && (link.search = queryOf(byId("options"))));
+}
 
 on("click", "a.apply, tr:has(a.apply)", (element, event) => {
   if (!isPlainClick(event) || !getSelection().isCollapsed) return;
@@ -87,7 +117,7 @@ on("click", "a.apply, tr:has(a.apply)", (element, event) => {
 on("click", ".pager a", (link, event) => {
   if (!isPlainClick(event)) return;
   event.preventDefault();
-  show(link.href);
+  show(urlOf(byId("options"), `&page=${new URL(link.href).searchParams.get("page")}`));
 });
 
 on("click", "[data-stops] > svg", (svg, event) => {
@@ -103,11 +133,32 @@ on("click", "[data-stops] > svg", (svg, event) => {
 const MOST_PASTED = 200_000;
 const MEGABYTE = 1_000_000;
 
+// With both rows and a file, the form shows which it will use: the one that was touched last.
+function showSource(latest) {
+  const name = byId("file").files[0]?.name ?? byId("kept")?.dataset.name;
+  byId("remove-file").hidden = !name;
+  byId("file-name").textContent = name ?? "";
+  byId("use").hidden = byId("use").disabled = !(name && byId("paste").value.trim());
+  if (latest) byId("intake").elements.use.value = latest;
+}
+
 function useFile(file) {
   const transfer = new DataTransfer();
   transfer.items.add(file);
   byId("file").files = transfer.files;
+  showSource("file");
 }
+
+on("input", "#paste", () => showSource("paste"));
+on("change", "#file", () => showSource("file"));
+on("click", "#remove-file", () => {
+  byId("file").value ? (byId("file").value = "") : byId("kept").remove();
+  byId("paste").placeholder = "";
+  showSource();
+  byId("file").focus();
+});
+// After Back, the browser refills the form just after this event.
+addEventListener("pageshow", () => byId("intake") && setTimeout(showSource));
 
 on("dragover", "#intake", (form, event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 on("drop", "#intake", (form, event) => {
@@ -127,6 +178,7 @@ on("paste", "#paste", (area, event) => {
 });
 
 on("submit", "#intake", (form, event) => {
+  if (!byId("use").disabled && form.elements.use.value === "paste") byId("file").value = "";
   const size = byId("file").files[0]?.size ?? byId("paste").value.length;
   if (size < MEGABYTE) return;
   event.preventDefault();
@@ -152,6 +204,7 @@ on("submit", "#intake", (form, event) => {
       return finish();
     }
     byId("main").replaceWith(main);
+    showSource();
     document.querySelector(".problem")?.focus();
   };
   request.onerror = () => (byId("file-error").textContent = "The upload was cut off. Try again.", finish());
@@ -164,8 +217,8 @@ on("submit", "#intake", (form, event) => {
   request.send(new FormData(form));
 });
 
-on("submit", "#options", (form) => {
-  if (!byId("bootstrap")?.checked) return;
+on("submit", "#options", (form, event) => {
+  if (!byId("bootstrap")?.checked || isDownload(event.submitter)) return;
   const box = byId("bootstrap-progress");
   box.hidden = false;
   const poll = setInterval(async () => {

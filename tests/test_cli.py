@@ -1,11 +1,17 @@
+import errno
 import json
 import shlex
+import subprocess
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
+from pypdf import PdfReader
 
 from app.cli import main
 from app.examples import EXAMPLES
+from app.render.formats import FORMATS
+from benchmarks.serving import FOURFOLD
 from tests.support import SIX_CASES
 
 
@@ -77,3 +83,64 @@ def test_labels_cannot_drive_the_terminal():
 
 def test_a_bad_setting_is_named():
     assert "FOURFOLD_MAX_ROWS must be a whole number" in run("analyze -", FOURFOLD_MAX_ROWS="lots").stderr
+
+
+def test_an_ending_that_is_not_written_is_refused(tmp_path):
+    done = run(f"counts 1 2 3 4 --output {tmp_path}/report.xlsx")
+    assert (done.exit_code, ".xlsx" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("mishap", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])
+def test_a_report_that_breaks_off_leaves_the_old_file(tmp_path, monkeypatch, mishap):
+    def half(report):
+        yield b"section,key"
+        raise mishap
+
+    (path := tmp_path / "report.csv").write_text("old")
+    monkeypatch.setitem(FORMATS, "csv", replace(FORMATS["csv"], render=half))
+    assert run(f"analyze - --output {path}").exit_code
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_the_output_may_be_a_link_and_keeps_its_permissions(tmp_path):
+    (real := tmp_path / "real.json").touch(0o600)
+    (link := tmp_path / "link.json").symlink_to(real)
+    run(f"counts 1 2 3 4 --output {link}")
+    assert (link.is_symlink(), real.stat().st_mode & 0o777, real.read_text()[0]) == (True, 0o600, "{")
+
+
+def in_shell(command, directory):
+    (directory / "scores.csv").write_text(SIX_CASES)
+    return subprocess.run(command.replace("fourfold", FOURFOLD), shell=True, cwd=directory, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("FOURFOLD_MAX_UPLOAD_MB=50000000 fourfold analyze scores.csv", 0),
+        ("cat scores.csv | FOURFOLD_MAX_UPLOAD_MB=50000000 fourfold analyze -", 0),
+        ("PYTHONIOENCODING=cp1252 fourfold analyze --help", 0),
+        ("fourfold analyze - <&-", 2),
+        ("fourfold analyze scores.csv >&-", 2),
+        ("fourfold analyze scores.csv --output /dev/null", 0),
+        ("MPLBACKEND=module://matplotlib_inline.backend_inline fourfold analyze scores.csv --output a.pdf", 0),
+    ],
+)
+def test_an_odd_environment_gives_no_traceback(tmp_path, command, status):
+    done = in_shell(command, tmp_path)
+    assert (done.returncode, b"Traceback" in done.stderr) == (status, False), done.stderr
+
+
+def test_ctrl_c_while_starting_is_quiet(tmp_path):
+    (tmp_path / "click.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    assert in_shell("PYTHONPATH=. fourfold counts 1 2 3 4", tmp_path).stderr == b""
+
+
+def test_a_users_matplotlibrc_changes_no_chart(tmp_path):
+    def pages():
+        in_shell("fourfold analyze scores.csv --output report.pdf", tmp_path).check_returncode()
+        return [page.get_contents().get_data() for page in PdfReader(tmp_path / "report.pdf").pages]
+
+    plain = pages()
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nsavefig.bbox: tight\nlines.marker: x\n")
+    assert pages() == plain

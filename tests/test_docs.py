@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import tomllib
 from dataclasses import fields
 from pathlib import Path
 
@@ -60,19 +61,31 @@ def test_the_curl_examples(tmp_path):
     assert error == json.loads(blocks("api", "json")[0])
 
 
-def test_the_sql_recipe_agrees_with_the_raw_rows(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (recipe,) = blocks("warehouses", "sql")
+SPARKS_FLOOR = "CREATE MACRO floor(x) AS CASE WHEN isnan(x) THEN 0 ELSE -ceil(-least(x, 9e18)) END"
+
+
+@pytest.mark.parametrize("engine", ["SELECT 1", SPARKS_FLOOR], ids=["DuckDB", "with Spark's floor"])
+def test_the_query_agrees_with_the_raw_rows(tmp_path, engine):
+    (query,) = blocks("warehouses", "sql")
 
     def through(sql, cases):
         with duckdb.connect() as database:
-            database.register("predictions", pd.DataFrame([*cases, (1, None), (1, None)], columns=["label", "score"]))
-            database.sql(sql)
-        return analyse(Path("grouped.csv").read_bytes(), count_column="n")
+            database.register("cases", pd.DataFrame(cases, columns=["label", "score"]))
+            database.sql("CREATE TABLE predictions AS FROM cases UNION ALL VALUES (1, NULL), (1, 'NaN'::DOUBLE)")
+            database.sql(engine)
+            database.sql(f"COPY ({sql}) TO '{tmp_path}/grouped.csv' (HEADER)")
+        return analyse((tmp_path / "grouped.csv").read_bytes(), count_column="n")
 
     tied, distinct = random_cases(1, 50_000, decimals=3), random_cases(2, 50_000)
-    exact = through(recipe.replace("floor(score * 10000) / 10000", "score"), tied)
-    assert (figures(exact), exact.data.summary.left_out) == (figures(of_cases(tied)), 2)
-    rounded, raw = through(recipe, distinct), of_cases(distinct)
-    assert rounded.counts == raw.counts
+    exact = through(query.replace("floor(score * 10000) / 10000", "score"), tied)
+    assert figures(exact) == figures(of_cases(tied))
+    rounded, raw = through(query, distinct), of_cases(distinct)
+    assert (rounded.counts, rounded.data.summary.left_out) == (raw.counts, 2)
     assert rounded.data.score.areas["roc_auc"].value == pytest.approx(raw.data.score.areas["roc_auc"].value, abs=1e-5)
+
+
+def test_each_makefile_target_installs_an_extra_that_exists_and_is_run_by_ci():
+    makefile, project = (ROOT / "Makefile").read_text(), tomllib.loads((ROOT / "pyproject.toml").read_text())
+    needs = dict(re.findall(r"^(\w+): \.venv/has-(\w+)", makefile, re.MULTILINE))
+    assert set(needs.values()) <= project["project"]["optional-dependencies"].keys()
+    assert set(re.findall(r"^make (\w+)", (ROOT / ".ci" / "run").read_text(), re.MULTILINE)) == needs.keys()

@@ -18,7 +18,8 @@ from app.web import (
 )
 
 
-def create_app(settings: Settings | None = None) -> Flask:
+def create_app(settings: Settings | None = None, is_temporary: bool = False) -> Flask:
+    """With `is_temporary`, kept data do not outlive this process."""
     settings = settings or Settings.from_environment()
     app = Flask(
         __name__, template_folder=templating.TEMPLATES, static_folder=templating.STATIC, static_url_path="/static"
@@ -27,7 +28,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     templating.configure(app.jinja_env)
     template_helpers.init_app(app, settings)
     security.init_app(app, settings)
-    services.init_app(app, settings)
+    services.init_app(app, settings, is_temporary)
     errors.init_app(app)
     for views in (counts_views, intake_views, dataset_views, help_views, api):
         app.register_blueprint(views.blueprint)

@@ -19,6 +19,7 @@ STALE_FORM = (
     " If this keeps happening, allow cookies for this site."
 )
 NO_ROOM = "The server has no room for these data just now. Delete your earlier data, or try again later."
+UNWRITABLE = "The server cannot write to its data directory (FOURFOLD_DATA_DIR). Please tell whoever runs it."
 RETRY_SECONDS = 5
 
 
@@ -36,6 +37,10 @@ def json_errors(problems: Iterable[Refusal], status: int) -> Response:
 
 def is_out_of_room(error: OSError) -> bool:
     return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def is_unwritable(error: OSError) -> bool:
+    return error.errno in (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST)
 
 
 def _respond(error: Exception) -> Response:
@@ -82,6 +87,9 @@ def _explain(error: Exception) -> tuple[int, str, str]:
             return error.code or 400, "That request cannot be answered", error.description or ""
         case OSError() if is_out_of_room(error):
             return 507, "The server has no room", NO_ROOM
+        case OSError() if is_unwritable(error):
+            current_app.logger.error("Cannot write to %s: %s", settings.directory, error.strerror)
+            return 503, "The server cannot keep data", UNWRITABLE
     # An exception's own message can quote the user's data, so only its kind and place are logged.
     place = "".join(traceback.format_tb(error.__traceback__))
     current_app.logger.error("%s in %s\n%s", type(error).__name__, request.endpoint, place)

@@ -1,17 +1,33 @@
 """The guide, the methods, and the health check."""
 
+import contextlib
+import re
 from functools import cache
 from importlib.resources import files
+from urllib.parse import urlsplit
 
-from flask import Blueprint, render_template
+from flask import Blueprint, current_app, render_template, request, url_for
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
 
 from app.stats.areas import AREAS
 from app.stats.calibration import CALIBRATION_MEASURES
 from app.stats.metrics import METRICS
+from app.web import services
 
 blueprint = Blueprint("help", __name__)
+
+
+@blueprint.context_processor
+def _way_back() -> dict[str, str]:
+    """The calculator's page that the reader came from, with its figures."""
+    url = urlsplit(request.args.get("back") or request.referrer or "")
+    with contextlib.suppress(HTTPException):
+        endpoint, place = current_app.url_map.bind("").match(url.path.removeprefix(request.script_root) or "-")
+        if endpoint.endswith(".page") and url.netloc in ("", request.host):
+            return {"back": f"{url_for(endpoint, **place)}?{url.query}", "back_section": endpoint.partition(".")[0]}
+    return {}
 
 
 @blueprint.get("/guide")
@@ -23,7 +39,7 @@ def guide() -> str:
 @cache
 def _methods() -> Markup:
     text = files("app.docs").joinpath("methods.md").read_text(encoding="utf-8")
-    html = MarkdownIt("js-default").render(text)
+    html = re.sub(' style="[^"]*"', "", MarkdownIt("js-default").render(text))  # the pages' policy forbids styles
     return Markup(
         html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
     )
@@ -35,5 +51,9 @@ def methods() -> str:
 
 
 @blueprint.get("/health")
-def health() -> dict[str, str]:
-    return {"status": "ok"}
+def health() -> tuple[dict[str, str], int]:
+    try:
+        services.current().store.check_writable()
+    except OSError as error:
+        return {"status": f"cannot write to the data directory: {error.strerror}"}, 503
+    return {"status": "ok"}, 200

@@ -19,9 +19,18 @@ class IntakeForm(FlaskForm, AnalyzeForm):
     paste = TextAreaField("Paste labels and scores")
     file = FileField("Or choose or drop a file")
     kept = HiddenField()
+    use = HiddenField()  # "paste" or "file", where there are both
 
     kept_data: Kept | None = None
     kept_preview = ""
+
+    @property
+    def rows(self) -> str:
+        return "" if (self.paste.data or " ").isspace() else str(self.paste.data)
+
+    @property
+    def is_undecided(self) -> bool:
+        return bool(self.rows and self.file.data and not self.use.data)
 
     @classmethod
     def showing(cls, kept: Kept, reading: Values, afresh: bool = False) -> "IntakeForm":
@@ -32,6 +41,7 @@ class IntakeForm(FlaskForm, AnalyzeForm):
                 del reading["count_column"]
         form = cls(formdata=Values(request.args.to_dict(flat=False) | reading), meta={"csrf": False})
         form.validate()
+        form.use.data = "file"
         form.show(kept)
         return form
 
@@ -40,6 +50,6 @@ class IntakeForm(FlaskForm, AnalyzeForm):
         is_whole = kept.origin.is_editable and kept.size <= MOST_EDITABLE_BYTES
         with kept.source() as source:
             text = source.read(kept.size if is_whole else PREVIEW_BYTES).decode(errors="replace")
-        self.paste.data = text if is_whole else ""
+        self.paste.data = text if is_whole else "" if kept.origin.is_editable else self.rows or kept.typed_rows()
         self.kept.data, self.kept_data = ("", None) if is_whole else (kept.id, kept)
         self.kept_preview = "\n".join(text.splitlines()[:PREVIEW_LINES]) if kept.origin.is_editable else ""

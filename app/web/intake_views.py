@@ -2,7 +2,7 @@
 
 import io
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 
@@ -11,6 +11,7 @@ from app.forms import AnalysisForm, AnalyzeForm, ReadingForm, Values
 from app.reading.decode import check_size, size_of
 from app.reading.options import MEGABYTE
 from app.reading.problems import TooLarge, clipped
+from app.render.style import counted
 from app.web import errors, services
 from app.web.intake_form import IntakeForm
 from app.web.links import Links
@@ -44,31 +45,35 @@ def submit() -> ResponseReturnValue:
     if "csrf_token" in form.errors:
         form.form_errors = [errors.STALE_FORM]
     try:
-        if kept := _keep(form):
-            if is_valid:
-                return _to_results(kept, form)
-            form.show(kept)
-        else:
+        if not (kept := _keep(form)):
             form.paste.errors = ["There is no data. Paste labels and scores, or choose a file."]
+        elif form.is_undecided:
+            form.use.errors = ["There are both rows and a file. Choose which to use."]
+        elif is_valid:
+            return _to_results(kept, form)
+        if kept:
+            form.show(kept)
     except TooLarge as refusal:
         form.file.errors = [refusal.message]
     except NotKept:
         form.paste.errors = ["The data that you sent earlier are no longer kept. Paste or choose them again."]
     except OSError as error:
-        if not errors.is_out_of_room(error):
+        if not (errors.is_out_of_room(error) or errors.is_unwritable(error)):
             raise
-        form.paste.errors = [errors.NO_ROOM]
-        return _page(form, 507)
+        status, message = (507, errors.NO_ROOM) if errors.is_out_of_room(error) else (503, errors.UNWRITABLE)
+        form.paste.errors = [message]
+        return _page(form, status)
     return _page(form, 422)
 
 
 def _keep(form: IntakeForm) -> Kept | None:
-    shared, owner = services.current(), services.owner()
+    shared, owner, rows = services.current(), services.owner(), form.rows
+    # Rows typed under the name of a kept file replace it, as the form says.
+    if rows and (form.use.data == "paste" or not (form.file.data or (form.kept.data and form.use.data == "file"))):
+        return shared.store.add(owner, io.BytesIO(rows.encode()), Origin("Pasted data", is_editable=True))
     if upload := form.file.data:
         check_size(size_of(upload.stream), shared.settings)
-        return shared.store.add(owner, upload.stream, Origin(clipped(upload.filename), is_editable=False))
-    if (paste := form.paste.data) and not paste.isspace():
-        return shared.store.add(owner, io.BytesIO(paste.encode()), Origin("Pasted data", is_editable=True))
+        return shared.store.add(owner, upload.stream, Origin(clipped(upload.filename), is_editable=False), rows)
     return shared.store.open(owner, form.kept.data) if form.kept.data else None
 
 
@@ -91,5 +96,10 @@ def example() -> ResponseReturnValue:
 @blueprint.post("/delete")
 def delete() -> ResponseReturnValue:
     require_token()
-    services.current().store.delete_all(services.owner())
-    return redirect(url_for(".start", deleted="yes"), 303)
+    store, owner, which = services.current().store, services.owner(), request.form.get("dataset", "all")
+    store.delete(owner, None if which == "all" else which)
+    if others := store.count(owner):
+        flash(f"Those data have been deleted. This browser still has {counted(others, 'other dataset')} here.")
+    else:
+        flash("All the data sent from this browser have been deleted.")
+    return redirect(url_for(".start"), 303)

@@ -21,5 +21,10 @@ class Links:
         values: dict[str, Any] = self.place | self.query | changes
         return url_for(endpoint, **values)
 
+    def bare(self, endpoint: str, **place: Any) -> str:
+        """For a form's button, which brings the options itself."""
+        values: dict[str, Any] = self.place | place
+        return url_for(endpoint, **values)
+
     def here(self, **changes: Any) -> str:
         return self.to(".page", view=(request.view_args or {}).get("view"), **changes)

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
@@ -12,8 +13,8 @@ BLOCK = 4096
 class Quota:
     """A running total spares each write a walk of the directory. Deletions reach it at the next recount."""
 
-    def __init__(self, directory: Path, most: int) -> None:
-        self._directory, self._most = directory, most
+    def __init__(self, directory: Path, entries: Callable[[], list[Path]], most: int) -> None:
+        self._directory, self._entries, self._most = directory, entries, most
         self._ledger = directory / "bytes-used"
 
     def take(self, size: int) -> None:
@@ -30,11 +31,12 @@ class Quota:
             self._ledger.write_text(str(self._measure()))
 
     def _locked(self) -> BaseFileLock:
+        self._directory.stat()  # the lock would make a removed directory again, open to all
         return FileLock(self._directory / "bytes-used.lock", poll_interval=0.002)
 
     def _measure(self) -> int:
         total = 0
-        for path in self._directory.glob("*/*"):
+        for path in (path for entry in self._entries() for path in entry.glob("*")):
             with contextlib.suppress(FileNotFoundError):
                 total += path.stat().st_size + BLOCK
         return total

@@ -29,6 +29,9 @@ class _Sessions(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
 
 def init_app(app: Flask, settings: Settings) -> None:
     make_private(settings.directory)
@@ -49,7 +52,8 @@ def make_private(directory: Path) -> None:
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
     if hasattr(os, "getuid") and {directory.stat().st_uid, directory.lstat().st_uid} != {os.getuid()}:
         raise BadSetting(f"{directory} belongs to another user. Set FOURFOLD_DATA_DIR to a directory of your own.")
-    directory.chmod(0o700)
+    if directory.stat().st_mode & 0o077:
+        directory.chmod(0o700)
 
 
 def secret_key(settings: Settings) -> str:
@@ -66,4 +70,10 @@ def secret_key(settings: Settings) -> str:
 def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
+    if response.mimetype == "text/html" and request.endpoint != "intake.start":
+        # Chromium's Back revives even a no-store page, with edited fields over old figures, unless a cookie changes.
+        path = request.script_root or "/"
+        response.set_cookie(
+            "fourfold-page", secrets.token_hex(2), path=path, secure=request.is_secure, httponly=True, samesite="Lax"
+        )
     return response

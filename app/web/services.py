@@ -25,10 +25,11 @@ class Services:
     slots: dict[str, Slots]
 
 
-def init_app(app: Flask, settings: Settings) -> None:
+def init_app(app: Flask, settings: Settings, is_temporary: bool) -> None:
     directory, keep_seconds = settings.directory, settings.keep_minutes * 60
-    (datasets := directory / "datasets").mkdir(exist_ok=True)
-    store = Store(datasets, int(settings.max_store_mb * MEGABYTE), keep_seconds)
+    store = Store(directory / "datasets", int(settings.max_store_mb * MEGABYTE), keep_seconds, is_temporary)
+    store.prepare()
+    store.sweep()
     jobs = {"large": settings.large_jobs, "pdf": settings.pdf_jobs}
     slots = {name: Slots(directory, name, number, settings.wait_seconds) for name, number in jobs.items()}
     app.extensions["fourfold"] = Services(settings, store, slots)
@@ -40,12 +41,11 @@ def init_app(app: Flask, settings: Settings) -> None:
 
 
 def _keep_sweeping(store: Store, pause: float, stop: threading.Event) -> None:
-    while not stop.is_set():
+    while not stop.wait(pause):
         try:
             store.sweep()
         except OSError as error:
             logging.getLogger(__name__).warning("Could not sweep the store: %s", error.strerror)
-        stop.wait(pause)
 
 
 def current() -> Services:
@@ -62,6 +62,7 @@ def claim(kind: Literal["large", "pdf"]) -> None:
     """Hold a slot until this request ends."""
     held = g.setdefault("slots", {})
     if kind not in held:
+        current().store.prepare()
         held[kind] = current().slots[kind].claim()
 
 

@@ -10,11 +10,18 @@ from app.reading.problems import Answer
 from app.report import DataReport, Report
 from app.settings import Settings
 from app.stats.estimate import exact_text
+from app.web import services
 
 
 def init_app(app: Flask, settings: Settings) -> None:
-    app.jinja_env.globals.update(settings=settings, csrf_token=generate_csrf, slider=slider)
+    app.jinja_env.globals.update(
+        settings=settings, csrf_token=generate_csrf, slider=slider, datasets_kept=datasets_kept
+    )
     app.jinja_env.filters["as_form_data"] = as_form_data
+
+
+def datasets_kept() -> int:
+    return services.current().store.count(services.owner())
 
 
 def slider(report: Report, data: DataReport) -> tuple[list[str], int]:

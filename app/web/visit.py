@@ -48,6 +48,9 @@ class Visit:
         self.view, self.place, self.reading = view, {"dataset": dataset, "reading": reading}, self.kept.reading(reading)
         self.form = AnalysisForm(request.args)
         self.form.validate()
+        if view != "choose":  # half of a pair of options waits there for its other half, and is not used meanwhile
+            for field in self.form:
+                field.errors = [error for error in field.errors if field.process_errors]
         self.jobs = Jobs(self.kept.size, self.kept, (reading, self.form.direction.data))
         self.study: Study | None = None
 
@@ -77,7 +80,10 @@ class Visit:
     def _options(self) -> Options:
         """The paragraph and the downloads take everything asked for so far. A view takes only its own."""
         unused = () if self.view == "paper" else _FURTHER.difference(VIEWS[self.view].fields)
-        return replace(self.form.filled(Options), **{name: getattr(Options, name) for name in unused})
+        options = replace(self.form.filled(Options), **{name: getattr(Options, name) for name in unused})
+        if None in (options.cost_fp, options.cost_fn) or options.cost_fp == options.cost_fn == 0:
+            options = replace(options, cost_fp=None, cost_fn=None)
+        return options if options.volume else replace(options, capacity=None)
 
     def render(self, template: str, **context: object) -> str:
         return render_template(

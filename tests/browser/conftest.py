@@ -27,7 +27,9 @@ def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
     assert path, "The browser tests need Chromium on PATH, or its path in CHROMIUM."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        # Playwright's default hides how Back behaves for users.
+        as_shipped = ["--disable-back-forward-cache"]
+        yield playwright.chromium.launch(executable_path=path, args=QUIET, ignore_default_args=as_shipped)
 
 
 @pytest.fixture
@@ -41,7 +43,13 @@ def open_page(browser, server):
         )
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.on(
+            "console",
+            lambda message: (
+                "Content Security Policy" in message.text
+                and faults.append((message.text[:60], message.location, page.url))
+            ),
+        )
         page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
         page.goto(path)
         return page

@@ -1,13 +1,14 @@
 """Things that a user does."""
 
 import io
+import re
 
 from pypdf import PdfReader
 
 
 def press(page, name):
     with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
+        page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first.click()
 
 
 def open_view(page, name):
@@ -17,7 +18,7 @@ def open_view(page, name):
 
 def download(page, name):
     with page.expect_download() as started:
-        page.get_by_role("link", name=name).first.click()
+        page.get_by_role("button", name=name).first.click()
     return started.value.path().read_bytes()
 
 
@@ -30,3 +31,7 @@ def upload(page, path, **fields):
     for name, text in fields.items():
         page.fill(f"#{name}", text)
     press(page, "Calculate Now")
+
+
+def back(page):
+    page.go_back(wait_until="commit")  # a page revived from memory has no load event to wait for

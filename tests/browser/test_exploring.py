@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import download, open_view, press
+from tests.browser.steps import back, download, open_view, press
+from tests.support import SIX_CASES
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def test_the_slider_moves_by_keyboard_and_everything_follows(example):
     expect(example.locator("#slider")).to_have_attribute("aria-valuetext", "0.8")
     assert b"Threshold,value,0.8," in download(example, "Download CSV")
     assert example.evaluate("window.isSamePage")
-    example.go_back()
+    back(example)
     expect(example.locator("#threshold")).to_have_value("0.7")
     expect(example.locator("#headline-fpr")).to_have_text("0.6000")
 
@@ -54,17 +55,15 @@ def test_a_click_where_the_marker_was_brings_its_threshold_back(example, chart, 
     expect(example).to_have_url(re.compile("threshold=0.76"))
 
 
-def test_a_late_reply_never_overwrites_a_newer_one(open_page):
+def test_a_stalled_reply_is_marked_and_then_overtaken(open_page):
     page, held = open_page("/"), []
     page.route(re.compile(r"tp=1&"), lambda route: held.append(route))
     with page.expect_request(re.compile(r"tp=1&")):
         page.fill("#tp", "1")
+    expect(page.locator("#headlines")).not_to_have_css("opacity", "1")
     page.fill("#tp", "180")
-    page.wait_for_timeout(300)  # time for the newer reply to overtake, if it could
-    with page.expect_response(re.compile(r"tp=1&")):
-        held[0].continue_()
-    page.wait_for_timeout(300)
     expect(page.locator("#headline-recall")).to_have_text("90.00%")
+    expect(page.locator("#headlines")).to_have_css("opacity", "1")
     expect(page).to_have_url(re.compile("tp=180&"))
 
 
@@ -78,11 +77,16 @@ def test_a_bad_count_shows_its_error_without_taking_the_focus(open_page):
     expect(page.locator(".problem")).to_have_count(0)
 
 
-def test_stale_figures_are_flagged_when_the_server_is_gone(open_page):
+@pytest.mark.parametrize("mishap", [lambda route: route.abort(), lambda route: route.fulfill(status=502, body="Bad")])
+def test_without_an_answer_the_form_stays_and_the_figures_are_flagged(open_page, mishap):
     page = open_page("/")
-    page.context.set_offline(True)
-    page.fill("#tp", "3")
-    expect(page.locator("#offline")).to_be_in_viewport()
+    page.route(re.compile("tp=20&"), mishap)
+    page.fill("#tp", "20")
+    expect(page.locator("#stale")).to_be_in_viewport()
+    page.unroute_all()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#headline-recall")).to_have_text("50.00%")
+    expect(page.locator("#stale")).to_be_hidden()
 
 
 def test_the_bootstrap_shows_its_progress(open_page):
@@ -98,21 +102,52 @@ def test_the_bootstrap_shows_its_progress(open_page):
     expect(page.locator("#table-bootstrap")).to_contain_text("2,000 resamples")
 
 
-def test_a_setting_that_was_never_applied_or_was_undone_does_not_ride_along(example):
+def test_a_click_or_a_tab_takes_the_form_as_it_stands(example):
     example.get_by_text("Settings", exact=True).click()
     example.select_option("#direction", "lower")
     example.get_by_role("link", name="Best J").first.click()
-    expect(example).to_have_url(re.compile(r"\?threshold=0\.76$"))
-    press(example, "Apply settings")
     expect(example.locator(".rule label")).to_contain_text("≤")
-    example.go_back()
-    expect(example.locator("#direction")).to_have_value("higher")
+    example.fill("#threshold", "0.9")
+    open_view(example, "For a paper")
+    expect(example.locator("#paragraph")).to_contain_text("<= 0.9")
 
 
-def test_one_back_undoes_typing_and_calculate(open_page):
+@pytest.mark.parametrize("script", [True, False])
+def test_back_gives_each_threshold_with_its_own_figures(open_page, script):
+    page = open_page("/dataset", java_script_enabled=script)
+    page.fill("#paste", SIX_CASES)
+    page.fill("#beta", "2")
+    page.select_option("#direction", "lower")
+    press(page, "Calculate Now")
+    for threshold in ("0.3", "0.1"):
+        page.fill("#threshold", threshold)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    for threshold, fpr in (("0.3", "0.3333"), ("0.5", "0.6667")):
+        back(page)
+        expect(page.locator("#threshold")).to_have_value(threshold)
+        expect(page.locator("#headline-fpr")).to_have_text(fpr)
+    back(page)
+    expect(page.locator("#beta")).to_have_value("2")
+    expect(page.locator("#direction")).to_have_value("lower")
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_download_has_the_counts_in_the_form(open_page, script):
+    page = open_page("/", java_script_enabled=script)
+    page.route(re.compile(r"/\?tp=45"), lambda route: None)  # the live update never arrives
+    page.fill("#tp", "45")
+    assert b"Predicted positive,positive,45," in download(page, "Download CSV")
+
+
+def test_each_back_undoes_one_calculate(open_page):
     page = open_page("/")
-    page.fill("#tp", "7")
-    page.get_by_role("button", name="Calculate").click()
-    expect(page).to_have_url(re.compile("tp=7&"))
-    page.go_back()
-    expect(page.locator("#tp")).to_have_value("80")
+    for count in ("17", "29"):
+        page.locator("#tp").clear()
+        page.locator("#tp").press_sequentially(count)
+        page.get_by_role("button", name="Calculate").click()
+        expect(page).to_have_url(re.compile(f"tp={count}&"))
+        expect(page.locator("#main")).to_have_attribute("aria-busy", "false")
+    for count in ("17", "80"):
+        back(page)
+        expect(page.locator("#tp")).to_have_value(count)

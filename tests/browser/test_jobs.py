@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
 
-from tests.browser.steps import download, open_view, pdf_text, press, upload
+from tests.browser.steps import back, download, open_view, pdf_text, press, upload
 from tests.support import SIX_CASES, workbook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -37,7 +37,7 @@ def test_homework_on_a_phone(open_page):
     assert b"metrics,precision,Positive predictive value (precision),value,0.75," in download(page, "Download CSV")
     page.locator("#table-metrics").get_by_role("link", name="Specificity", exact=True).tap()
     expect(page.locator("#specificity")).to_be_in_viewport()
-    page.go_back()
+    back(page)
     expect(page.locator("#tn")).to_have_value("135")
 
 
@@ -113,10 +113,10 @@ def test_a_paste_with_script_off(open_page):
     table = download(page, "Download CSV").decode().partition("\r\n\r\n")[2]
     assert [row["tp"] for row in csv.DictReader(io.StringIO(table))] == list("1223344")
     assert "when the score is >= 0.3" in pdf_text(page)
-    page.go_back()
+    back(page)
     expect(page.locator("#headline-recall")).to_have_text("0.7500")
-    press(page, "Delete my data now")
-    page.go_back()
+    press(page, "Delete these data now")
+    back(page)
     expect(page.locator("h1")).to_have_text("These data are no longer here")
 
 
@@ -164,3 +164,20 @@ def test_labels_and_columns_can_be_changed_from_the_results(open_page):
     press(page, "Use these columns")
     expect(page.locator("h1")).to_have_text("age against grade")
     expect(page.locator("#headline-roc_auc")).to_have_text("0.7500")
+
+
+def test_rows_pasted_after_a_file_are_the_ones_used_and_the_file_can_be_removed(open_page):
+    page = open_page("/dataset")
+    upload(page, FIXTURES / "libreoffice.csv", positive="malade")
+    back(page)
+    page.fill("#positive", "1")
+    page.fill("#paste", SIX_CASES)
+    expect(page.get_by_label("Use the rows above")).to_be_checked()
+    page.get_by_label("Use the file libreoffice.csv").check()
+    page.get_by_role("button", name="Remove the file").click()
+    expect(page.locator("#use")).to_be_hidden()
+    page.set_input_files("#file", FIXTURES / "libreoffice.csv")
+    expect(page.get_by_label("Use the file libreoffice.csv")).to_be_checked()
+    page.locator("#paste").press("Enter")
+    press(page, "Calculate Now")
+    expect(page.locator(".lead")).to_contain_text("6 cases")

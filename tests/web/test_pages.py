@@ -49,7 +49,8 @@ def test_every_view_of_an_example_works_with_every_link_on_it(visitor, example):
         page = soup(visitor.get(f"{results.path}{view}?{query}"))
         ids = [element["id"] for element in page.select("[id]")]
         assert len(ids) == len(set(ids))
-        for link in {link["href"] for link in page.select("main a[href]:not(.apply)")} - seen:
+        links = {link["href"] for link in page.select("main a[href]:not(.apply)")}
+        for link in (links | {f"{button['formaction']}?{query}" for button in page.select("[formaction]")}) - seen:
             path, _, anchor = link.partition("#")
             assert guide.find(id=anchor) if path == "/guide" and anchor else visitor.get(path).status_code == 200, link
             seen.add(link)
@@ -189,6 +190,7 @@ def test_behind_a_proxy_links_take_its_prefix_and_the_cookie_is_secure(make_app)
     headers = {"X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/tools"}
     reply = make_app(proxies=1).test_client().get("/dataset", headers=headers)
     assert ('action="/tools/dataset"' in reply.text, "Secure" in reply.headers["Set-Cookie"]) == (True, True)
+    assert "Path=/tools;" in reply.headers["Set-Cookie"]
     assert "/tools" not in make_app().test_client().get("/dataset", headers=headers).text
 
 
@@ -198,7 +200,7 @@ def sent_by(form):
     for control in form.select("input[name]:not([type=file]), select[name]"):
         if control.name == "select":
             fields.setdefault(control["name"], []).append((control.select_one("[selected]") or control.option)["value"])
-        elif control.get("type") != "checkbox" or control.has_attr("checked"):
+        elif control.get("type") not in ("checkbox", "radio") or control.has_attr("checked"):
             fields.setdefault(control["name"], []).append(control["value"])
     return fields
 
@@ -217,7 +219,12 @@ def test_answers_about_old_data_do_not_silence_questions_about_new(visitor):
 
 def test_a_claim_of_probabilities_that_no_longer_fits_does_not_block_downloads(visitor):
     page = soup(visitor.get(visitor.keep(SIX_CASES), probabilities="yes", direction="lower"))
-    assert visitor.get(page.find("a", string="Download CSV")["href"]).status_code == 200
+    assert (
+        visitor.get(
+            page.find(string="Download CSV").parent["formaction"], **sent_by(page.find(id="options"))
+        ).status_code
+        == 200
+    )
     assert not page.select("[href*=probabilities], [name=probabilities]")
 
 
@@ -244,3 +251,36 @@ def test_flagging_nothing_can_be_applied_like_any_other_choice(visitor, directio
     link = soup(visitor.get(path, cost_fp="10", cost_fn="1", direction=direction)).find("a", string="Lowest total cost")
     in_use = soup(visitor.get(link["href"])).select(".table-best tbody tr")[0]
     assert [cell.text for cell in in_use.select("td")[2:4]] == ["0", "0"]
+
+
+@pytest.mark.parametrize("half", [{"cost_fp": "3"}, {"capacity": "50"}, {"cost_fp": "0", "cost_fn": "0"}])
+def test_half_of_a_pair_of_options_waits_in_its_own_view_and_blocks_no_other(visitor, half):
+    path = visitor.keep(SIX_CASES)
+    for tab in soup(visitor.get(path + "choose", **half)).select(".tabs a"):
+        assert visitor.get(tab["href"]).status_code == (422 if "choose" in tab["href"] else 200)
+    assert visitor.get(path + "report.csv", **half).status_code == 200
+
+
+def test_typed_rows_outlive_a_bad_file_and_can_be_used_instead(visitor):
+    reply = visitor.post("/dataset", paste=SIX_CASES, file=(io.BytesIO(b"%PDF-1.7"), "paper.pdf"), use="file")
+    form = soup(reply).find(id="intake")
+    assert form.textarea.text.strip() == SIX_CASES.strip()
+    assert "6 cases" in visitor.post("/dataset", paste=SIX_CASES, **sent_by(form) | {"use": "paste"}).text
+
+
+def test_given_both_rows_and_a_file_the_form_asks_which(visitor):
+    reply = visitor.post("/dataset", paste=SIX_CASES, file=(io.BytesIO(b"1,0.9\n0,0.2\n"), "old.csv"))
+    assert (reply.status_code, "Choose which" in reply.text) == (422, True)
+    fields = sent_by(soup(reply).find(id="intake"))
+    for use, cases in (("file", "2 cases"), ("paste", "6 cases")):
+        assert cases in visitor.post("/dataset", paste=SIX_CASES, **fields | {"use": use}).text
+
+
+def test_the_guide_leads_back_to_the_figures_that_the_reader_came_from(visitor):
+    def links_of(url, referrer):
+        page = soup(visitor.client.get(url, headers={"Referer": referrer}))
+        return {link.text: link["href"] for link in page.select("header a, footer a")}
+
+    guide = links_of("/guide", "http://localhost/?tp=45&fp=155&fn=5&tn=795")
+    assert guide["Four counts"] == links_of(guide["Methods"], "")["Four counts"] == "/?tp=45&fp=155&fn=5&tn=795"
+    assert links_of("/guide?back=//elsewhere.example/?tp=1", "")["Four counts"] == "/"

@@ -1,6 +1,8 @@
 """Real server processes on loopback: the image's command, and what a crash or a lost client leaves behind."""
 
+import io
 import json
+import os
 import re
 import signal
 import socket
@@ -9,6 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import openpyxl
 import psutil
 import pytest
 
@@ -93,3 +96,27 @@ def test_a_dropped_upload_or_download_does_no_harm(command):
         assert client.fetch(results + "thresholds.csv").body.count(b"\n") == 300_001
         assert client.fetch("/api/v1/analyze", [LARGE]).status == 200
         assert "Traceback" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("command", [GUNICORN, WAITRESS], ids=["gunicorn", "waitress"])
+def test_what_fourfold_did_not_make_is_never_deleted(tmp_path, command):
+    others = [tmp_path / folder / "notes.txt" for folder in ("datasets/my-study", "port-scans", "port-8000")]
+    for path in others:
+        path.parent.mkdir(parents=True)
+        path.touch()
+        os.utime(path.parent, (0, 0))
+    with serving(command, {"data_dir": tmp_path, "keep_minutes": 0.01}) as server:
+        Client(server.url).post_form("/dataset", paste=SIX_CASES)
+        wait_until(lambda: not list(tmp_path.rglob("source")))
+    assert all(path.exists() for path in others)
+
+
+def test_a_workbooks_cells_stay_out_of_the_log():
+    book = openpyxl.Workbook()
+    for row in (["label", "score", "born"], [1, 0.9, 987654321], [0, 0.2, 987654321]):
+        book.active.append(row)
+    book.active["C2"].number_format = "yyyy-mm-dd"
+    book.save(out := io.BytesIO())
+    with serving(WAITRESS) as server:
+        Client(server.url).post_form("/dataset", out.getvalue())
+        assert "987654321" not in server.log.read_text()

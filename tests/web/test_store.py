@@ -4,6 +4,7 @@ import shutil
 import time
 
 import pytest
+from bs4 import BeautifulSoup
 
 from app.settings import BadSetting
 from tests.support import SIX_CASES, as_text, random_cases, wait_until
@@ -35,7 +36,7 @@ def test_use_keeps_a_dataset_and_an_hour_without_ends_it(visitor, tmp_path):
 
 def test_expired_data_and_abandoned_drafts_go_without_any_request(make_app, visit, tmp_path):
     visitor = visit(make_app(keep_minutes=0.02))
-    (tmp_path / "data" / "datasets" / "draft-of-a-killed-worker").mkdir()
+    (tmp_path / "data" / "datasets" / "draft-0123456789abcdef").mkdir()
     visitor.keep(SIX_CASES)
     assert datasets(tmp_path)
     wait_until(lambda: not datasets(tmp_path))
@@ -72,3 +73,27 @@ def test_someone_elses_directory_is_refused(make_app, monkeypatch):
     monkeypatch.setattr(os, "getuid", lambda: 12345)
     with pytest.raises(BadSetting, match="another user"):
         make_app()
+
+
+def test_deleting_one_dataset_spares_another_tabs_and_says_so(visitor):
+    first, second = visitor.keep(SIX_CASES), visitor.keep(SIX_CASES)
+    button = BeautifulSoup(visitor.get(first).text, "html.parser").select_one(".privacy button")
+    reply = visitor.post("/dataset/delete", **{button.get("name", "unnamed"): button.get("value", "")})
+    assert (visitor.get(first).status_code, visitor.get(second).status_code) == (410, 200)
+    assert "still has 1 other dataset" in reply.text
+    assert "have been deleted" not in visitor.get(reply.request.full_path).text
+
+
+def test_a_directory_removed_meanwhile_comes_back_private(visitor, tmp_path):
+    for use in (lambda: visitor.post("/dataset", paste=SIX_CASES), lambda: visitor.get("/report.pdf")):
+        shutil.rmtree(tmp_path / "data")
+        assert use().status_code == 200
+        assert (tmp_path / "data").stat().st_mode & 0o777 == 0o700
+
+
+def test_a_directory_that_cannot_be_written_is_named_and_fails_the_health_check(visitor, tmp_path):
+    shutil.rmtree(tmp_path / "data" / "datasets")
+    (tmp_path / "data" / "datasets").touch()  # permissions would not stop root
+    reply = visitor.post("/dataset", paste=SIX_CASES)
+    assert (reply.status_code, "FOURFOLD_DATA_DIR" in reply.text, SIX_CASES in reply.text) == (503, True, True)
+    assert (visitor.get("/health").status_code, visitor.get("/").status_code) == (503, 200)

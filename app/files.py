@@ -1,0 +1,32 @@
+"""Files that appear whole or not at all."""
+
+import contextlib
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+
+@contextlib.contextmanager
+def appearing(path: Path) -> Iterator[Path]:
+    """A name to write to, which becomes `path` once the writing is done."""
+    draft = path.with_name(f"draft-{secrets.token_hex(8)}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    """An old file stays as it is unless all of the new one is written."""
+    if path.exists() and not path.is_file():  # a device or a pipe
+        with path.open("wb") as out:
+            out.writelines(chunks)
+        return
+    target = path.resolve()
+    with appearing(target) as draft, draft.open("wb") as out:
+        if target.exists():
+            target.open("ab").close()  # a read-only file is refused, though renaming would replace it
+            shutil.copymode(target, draft)
+        out.writelines(chunks)
