@@ -21,4 +21,4 @@ RUN python -c 'import matplotlib.font_manager'
 
 EXPOSE 8000
 HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health', timeout=5)"]
-CMD ["gunicorn", "--config", "python:app.web.gunicorn_settings", "--bind", "0.0.0.0:8000"]
+CMD ["gunicorn", "--config", "python:fourfold.web.gunicorn_settings", "--bind", "0.0.0.0:8000"]

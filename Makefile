@@ -16,6 +16,7 @@ test: .venv/has-dev
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	mkdir -p .venv/source && ln -sfn ../../app .venv/source/fourfold
 	$(BIN)/mypy
 	$(BIN)/hadolint Dockerfile
 

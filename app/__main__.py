@@ -11,7 +11,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     # Until the imports are done there is nothing to tidy up, and libraries turn an interruption into other errors.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from app import cli
+    from . import cli
 
     signal.signal(signal.SIGINT, handler)
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())

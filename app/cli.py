@@ -11,18 +11,18 @@ from typing import IO, Any, NoReturn, TypeVar
 
 import click
 
-from app import __version__
-from app.files import write_whole
-from app.form_fields import SwitchField
-from app.forms import CELLS, AnalyzeForm, CountsForm, OptionsForm, Values
-from app.options import Options
-from app.reading.options import ReadOptions
-from app.reading.problems import Answer, Refusal, printable
-from app.render.formats import FORMATS, PdfUnavailable
-from app.report import Report
-from app.service import report_counts, report_study
-from app.settings import BadSetting, Settings
-from app.study import study_data
+from . import __version__
+from .files import write_whole
+from .form_fields import SwitchField
+from .forms import CELLS, AnalyzeForm, CountsForm, OptionsForm, Values
+from .options import Options
+from .reading.options import ReadOptions
+from .reading.problems import Answer, Refusal, printable
+from .render.formats import FORMATS, PdfUnavailable
+from .report import Report
+from .service import report_counts, report_study
+from .settings import BadSetting, Settings
+from .study import study_data
 
 ANSWERS_LISTED = 30
 TEXT_ENDINGS = ("", "txt", "log", "out", "md")
@@ -70,7 +70,7 @@ def main() -> None:
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 takes any free port.")
 def serve(host: str, port: int) -> None:
     """Serve the calculators in a browser."""
-    from app.web.server import serve_until_stopped
+    from .web.server import serve_until_stopped
 
     try:
         serve_until_stopped(_settings(), host, port, announce=lambda url: click.echo(f"Fourfold is at {url}"))

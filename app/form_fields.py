@@ -7,9 +7,9 @@ from typing import Any
 
 from wtforms import Field
 
-from app.reading.numbers import parse_texts, reads_either_way
-from app.reading.problems import quoted
-from app.stats.estimate import exact_text
+from .reading.numbers import parse_texts, reads_either_way
+from .reading.problems import quoted
+from .stats.estimate import exact_text
 
 LONGEST_TEXT = 1_000
 

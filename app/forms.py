@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from wtforms import Form, ValidationError
 
-from app.form_fields import (
+from .form_fields import (
     Allowed,
     ChoiceField,
     ChoicesField,
@@ -16,10 +16,10 @@ from app.form_fields import (
     TextField,
     TextsField,
 )
-from app.options import Options
-from app.reading.options import MOST_SCORES, ReadOptions
-from app.stats.counts import MAX_COUNT, Counts
-from app.stats.intervals import PROPORTION_METHODS
+from .options import Options
+from .reading.options import MOST_SCORES, ReadOptions
+from .stats.counts import MAX_COUNT, Counts
+from .stats.intervals import PROPORTION_METHODS
 
 CELLS = ("tp", "fp", "fn", "tn")
 COUNT = Allowed("a whole number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT, whole=True)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from app.reading.problems import Answer, Notice, quoted
-from app.stats.estimate import exact_text
-from app.stats.ranking import Ranking
-from app.study import ScoreStudy, Study
+from .reading.problems import Answer, Notice, quoted
+from .stats.estimate import exact_text
+from .stats.ranking import Ranking
+from .study import ScoreStudy, Study
 
 PR_GAP = 0.05
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from app.stats.estimate import as_typed
-from app.stats.intervals import Confidence
+from .stats.estimate import as_typed
+from .stats.intervals import Confidence
 
 SIGNS = {"higher": 1, "lower": -1}
 

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from app.options import Options
-from app.reading.dataset import InputSummary
-from app.reading.problems import Notice
-from app.stats.best import Choice
-from app.stats.bootstrap import Optimism
-from app.stats.calibration import Calibration
-from app.stats.counts import Counts
-from app.stats.delong import Comparison
-from app.stats.estimate import Estimate, Interval
-from app.stats.prevalence import Outlook
-from app.threshold_table import ThresholdTable
+from .options import Options
+from .reading.dataset import InputSummary
+from .reading.problems import Notice
+from .stats.best import Choice
+from .stats.bootstrap import Optimism
+from .stats.calibration import Calibration
+from .stats.counts import Counts
+from .stats.delong import Comparison
+from .stats.estimate import Estimate, Interval
+from .stats.prevalence import Outlook
+from .threshold_table import ThresholdTable
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,20 @@
 import math
 from dataclasses import replace
 
-from app import notices
-from app.memo import Memo, keep_nothing
-from app.options import Options
-from app.reading.problems import Notice, Refusal, quoted
-from app.report import AtPrevalence, Convention, DataReport, PairReport, Report, ScoreReport
-from app.stats import areas, delong, prevalence
-from app.stats.calibration import Calibration, calibrate
-from app.stats.counts import Counts
-from app.stats.estimate import Estimate, as_typed, exact_text, undefined
-from app.stats.metrics import METRICS
-from app.stats.prevalence import Outlook
-from app.study import ScoreStudy, Study
-from app.suggestions import Progress, suggest_thresholds
-from app.threshold_table import ThresholdTable
+from . import notices
+from .memo import Memo, keep_nothing
+from .options import Options
+from .reading.problems import Notice, Refusal, quoted
+from .report import AtPrevalence, Convention, DataReport, PairReport, Report, ScoreReport
+from .stats import areas, delong, prevalence
+from .stats.calibration import Calibration, calibrate
+from .stats.counts import Counts
+from .stats.estimate import Estimate, as_typed, exact_text, undefined
+from .stats.metrics import METRICS
+from .stats.prevalence import Outlook
+from .study import ScoreStudy, Study
+from .suggestions import Progress, suggest_thresholds
+from .threshold_table import ThresholdTable
 
 
 def report_counts(counts: Counts[int], options: Options) -> Report:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from app.reading.options import Limits
+from .reading.options import Limits
 
 PREFIX = "FOURFOLD_"
 

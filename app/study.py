@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import IO
 
-from app.memo import Memo, keep_nothing
-from app.options import SIGNS
-from app.reading.dataset import Dataset, InputSummary, read_dataset
-from app.reading.decode import read_within
-from app.reading.options import Limits, ReadOptions
-from app.reading.problems import Refusal
-from app.stats import areas, delong
-from app.stats.best import Choice, highest
-from app.stats.delong import Comparison, Placements
-from app.stats.estimate import Estimate
-from app.stats.metrics import METRICS
-from app.stats.ranking import Ranking, SortedScores
-from app.stats.steps import Steps
+from .memo import Memo, keep_nothing
+from .options import SIGNS
+from .reading.dataset import Dataset, InputSummary, read_dataset
+from .reading.decode import read_within
+from .reading.options import Limits, ReadOptions
+from .reading.problems import Refusal
+from .stats import areas, delong
+from .stats.best import Choice, highest
+from .stats.delong import Comparison, Placements
+from .stats.estimate import Estimate
+from .stats.metrics import METRICS
+from .stats.ranking import Ranking, SortedScores
+from .stats.steps import Steps
 
 BEST_METRICS = {"f1": METRICS["f1"], "youden": METRICS["youden_j"]}
 

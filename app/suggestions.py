@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import fields, replace
 
-from app.memo import Memo
-from app.options import Options, Targets
-from app.report import Suggestion
-from app.stats import bootstrap
-from app.stats.best import Choice, highest
-from app.stats.metrics import METRICS
-from app.stats.prevalence import Outlook
-from app.stats.targets import Rules
-from app.study import BEST_METRICS, ScoreStudy
-from app.threshold_table import ThresholdTable
+from .memo import Memo
+from .options import Options, Targets
+from .report import Suggestion
+from .stats import bootstrap
+from .stats.best import Choice, highest
+from .stats.metrics import METRICS
+from .stats.prevalence import Outlook
+from .stats.targets import Rules
+from .study import BEST_METRICS, ScoreStudy
+from .threshold_table import ThresholdTable
 
 Progress = Callable[[int, int], None]
 

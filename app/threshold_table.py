@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from app.memo import Memo
-from app.stats.counts import Counts, Floats
-from app.stats.metrics import METRICS
-from app.stats.outline import Outline, outline, rows_of
-from app.study import ScoreStudy
+from .memo import Memo
+from .stats.counts import Counts, Floats
+from .stats.metrics import METRICS
+from .stats.outline import Outline, outline, rows_of
+from .study import ScoreStudy
 
 _KEYS = (
     "precision",

@@ -21,7 +21,7 @@ GUNICORN = (
     "-m",
     "gunicorn",
     "--config",
-    "python:app.web.gunicorn_settings",
+    "python:fourfold.web.gunicorn_settings",
     "--bind",
     "127.0.0.1:{port}",
 )

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
-from app.stats import areas, delong
-from app.stats.counts import Floats
-from app.stats.intervals import Confidence
-from app.stats.ranking import Ranking, SortedScores
-from app.stats.steps import Steps
-from app.stats.targets import Rules
+from fourfold.stats import areas, delong
+from fourfold.stats.counts import Floats
+from fourfold.stats.intervals import Confidence
+from fourfold.stats.ranking import Ranking, SortedScores
+from fourfold.stats.steps import Steps
+from fourfold.stats.targets import Rules
 
 STUDIES = 2_000
 CLASS_SIZES = ((10, 10), (30, 30), (100, 100), (10, 500), (30, 1500), (100, 5000))

@@ -3,8 +3,8 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
-from app.settings import Settings
-from app.web import create_app
+from fourfold.settings import Settings
+from fourfold.web import create_app
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=80, suppress_health_check=list(HealthCheck)

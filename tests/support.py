@@ -9,11 +9,11 @@ import numpy as np
 import openpyxl
 from hypothesis import strategies as st
 
-from app.options import Options
-from app.reading.options import Limits, ReadOptions
-from app.render.json_report import json_report
-from app.service import report_study
-from app.study import study_data
+from fourfold.options import Options
+from fourfold.reading.options import Limits, ReadOptions
+from fourfold.render.json_report import json_report
+from fourfold.service import report_study
+from fourfold.study import study_data
 
 READING = {field.name for field in fields(ReadOptions)}
 SIX_CASES = "label,score\n1,0.9\n0,0.7\n1,0.6\n0,0.4\n1,0.3\n0,0.1\n"

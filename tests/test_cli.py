@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
 
-from app.cli import main
-from app.examples import EXAMPLES
-from app.render.formats import FORMATS
 from benchmarks.serving import FOURFOLD
+from fourfold.cli import main
+from fourfold.examples import EXAMPLES
+from fourfold.render.formats import FORMATS
 from tests.support import SIX_CASES
 
 

@@ -11,10 +11,10 @@ import duckdb
 import pandas as pd
 import pytest
 
-from app.cli import main
-from app.examples import EXAMPLES
-from app.settings import Settings
 from benchmarks.serving import WAITRESS, serving
+from fourfold.cli import main
+from fourfold.examples import EXAMPLES
+from fourfold.settings import Settings
 from tests.support import analyse, figures, of_cases, random_cases
 
 ROOT = Path(__file__).parents[1]

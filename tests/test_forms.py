@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.forms import AnalyzeForm, CountsForm, Values
-from app.stats.estimate import exact_text
+from fourfold.forms import AnalyzeForm, CountsForm, Values
+from fourfold.stats.estimate import exact_text
 
 OTHER_COUNTS = {"fp": ["0"], "fn": ["0"], "tn": ["0"]}
 

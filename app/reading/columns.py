@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import polars as pl
 
-from app.reading import names
-from app.reading.fields import Types, field, read_fields
-from app.reading.layout import Layout
-from app.reading.numbers import is_missing, parse_texts, reads_either_way
-from app.reading.options import NO_COUNT_COLUMN, Limits
-from app.reading.problems import clipped
+from . import names
+from .fields import Types, field, read_fields
+from .layout import Layout
+from .numbers import is_missing, parse_texts, reads_either_way
+from .options import NO_COUNT_COLUMN, Limits
+from .problems import clipped
 
 MOST_LABEL_VALUES = 10
 

@@ -6,17 +6,17 @@ from functools import partial
 
 import polars as pl
 
-from app.memo import Memo, keep_nothing
-from app.reading import columns, decode, doubts, labels, workbook
-from app.reading.columns import Column
-from app.reading.labels import LabelCount, Side
-from app.reading.layout import Layout, find_layout
-from app.reading.leftovers import COUNT, LABEL, Omission
-from app.reading.options import Limits, ReadOptions
-from app.reading.problems import Notice, Preview, Refusal, clipped
-from app.reading.roles import Roles, assign
-from app.reading.values import Values, read_values, score_key
-from app.stats.counts import MAX_COUNT, Floats
+from ..memo import Memo, keep_nothing
+from ..stats.counts import MAX_COUNT, Floats
+from . import columns, decode, doubts, labels, workbook
+from .columns import Column
+from .labels import LabelCount, Side
+from .layout import Layout, find_layout
+from .leftovers import COUNT, LABEL, Omission
+from .options import Limits, ReadOptions
+from .problems import Notice, Preview, Refusal, clipped
+from .roles import Roles, assign
+from .values import Values, read_values, score_key
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 12
 

@@ -7,8 +7,8 @@ from typing import IO
 
 import numpy as np
 
-from app.reading.options import MEGABYTE, Limits
-from app.reading.problems import Refusal, TooLarge
+from .options import MEGABYTE, Limits
+from .problems import Refusal, TooLarge
 
 _UNPACK = "Unpack it and use the CSV file inside."
 _SAVE_AS = "Save the sheet as .xlsx or CSV."

@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from app.reading import names
-from app.reading.leftovers import LABEL
-from app.reading.options import NO_COUNT_COLUMN
-from app.reading.problems import Answer, Refusal, quoted
-from app.reading.roles import Roles, answers_for
-from app.reading.values import Values, score_key
+from . import names
+from .leftovers import LABEL
+from .options import NO_COUNT_COLUMN
+from .problems import Answer, Refusal, quoted
+from .roles import Roles, answers_for
+from .values import Values, score_key
 
 FEWEST_FOR_SUSPICION = 20
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from app.reading.layout import Layout
-from app.reading.options import Limits
-from app.reading.problems import BadLine, Notice, Refusal, TooLarge, clipped
-from app.reading.sampling import FILLER
+from .layout import Layout
+from .options import Limits
+from .problems import BadLine, Notice, Refusal, TooLarge, clipped
+from .sampling import FILLER
 
 SPARE_FIELDS = 2
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from app.reading.numbers import is_missing, is_number, parse_texts
-from app.reading.options import ReadOptions
-from app.reading.problems import Answer, Notice, Refusal, quoted
-from app.reading.totals import is_summary_word
-from app.stats.estimate import exact_text
+from ..stats.estimate import exact_text
+from .numbers import is_missing, is_number, parse_texts
+from .options import ReadOptions
+from .problems import Answer, Notice, Refusal, quoted
+from .totals import is_summary_word
 
 Side = Literal["positive", "negative", "left out"]
 _USUALLY_POSITIVE = {

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from app.reading import names, sampling
-from app.reading.numbers import is_missing, is_number
-from app.reading.options import Limits
-from app.reading.problems import Refusal, TooLarge, quoted
-from app.reading.sampling import Row
-from app.reading.totals import closing_totals
+from . import names, sampling
+from .numbers import is_missing, is_number
+from .options import Limits
+from .problems import Refusal, TooLarge, quoted
+from .sampling import Row
+from .totals import closing_totals
 
 _STARTS_AS_NUMBER = re.compile(r"[<>≤≥~=\s+−-]*[.,]?[0-9]")
 _IN_COLUMNS = "Transpose the data so that each case is a row, with its label and its score."

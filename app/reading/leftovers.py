@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from app.reading import numbers
-from app.reading.layout import Layout
-from app.reading.problems import Answer, BadLine, Refusal, clipped
-from app.stats.counts import MAX_COUNT
+from ..stats.counts import MAX_COUNT
+from . import numbers
+from .layout import Layout
+from .problems import Answer, BadLine, Refusal, clipped
 
 LABEL, COUNT, SURPLUS = "label", "count", "surplus"
 LINES_LISTED = 200

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.reading import names
-from app.reading.columns import MOST_LABEL_VALUES, Column
-from app.reading.layout import Layout
-from app.reading.options import MOST_SCORES, NO_COUNT_COLUMN, ReadOptions
-from app.reading.problems import Answer, Refusal, quoted
+from . import names
+from .columns import MOST_LABEL_VALUES, Column
+from .layout import Layout
+from .options import MOST_SCORES, NO_COUNT_COLUMN, ReadOptions
+from .problems import Answer, Refusal, quoted
 
 _SPLIT_DECIMALS = " If the scores have decimal commas, separate the columns with semicolons or tabs instead."
 

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from app.reading.names import is_label_name
-from app.reading.numbers import is_number
+from .names import is_label_name
+from .numbers import is_number
 
 SEPARATORS = "\t;|, "
 # Blank lines, bare separators, table rules and code fences.

@@ -2,8 +2,8 @@
 
 import re
 
-from app.reading import sampling
-from app.reading.sampling import Row
+from . import sampling
+from .sampling import Row
 
 _SUMMARY = re.compile(
     r"(grand |sub-?)?totals?\b.*|.* total|(source|notes?):.*"

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from app.reading import labels, numbers
-from app.reading.columns import Column
-from app.reading.fields import SPARE_FIELDS, Fields, Types, data_contain, field, read_fields
-from app.reading.layout import Layout
-from app.reading.leftovers import COUNT, LABEL, SURPLUS, Omission, Sorting, cell_key, is_valid_count, omission, sort_out
-from app.reading.options import Limits, ReadOptions
-from app.reading.problems import Answer, Notice, Refusal, TooLarge, quoted
-from app.reading.roles import Roles
+from . import labels, numbers
+from .columns import Column
+from .fields import SPARE_FIELDS, Fields, Types, data_contain, field, read_fields
+from .layout import Layout
+from .leftovers import COUNT, LABEL, SURPLUS, Omission, Sorting, cell_key, is_valid_count, omission, sort_out
+from .options import Limits, ReadOptions
+from .problems import Answer, Notice, Refusal, TooLarge, quoted
+from .roles import Roles
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from app.reading.decode import check_size
-from app.reading.numbers import reads_either_way
-from app.reading.options import MEGABYTE, Limits
-from app.reading.problems import Answer, Refusal, TooLarge, quoted
+from .decode import check_size
+from .numbers import reads_either_way
+from .options import MEGABYTE, Limits
+from .problems import Answer, Refusal, TooLarge, quoted
 
 MOST_SHEET_ROWS = 1_048_576
 _OTHER_ZIPS = {

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from app.reading.problems import quoted
-from app.render.document import Table
-from app.render.tables import choices, comparing, inputs, population, probabilities, results
-from app.report import Report
+from ..reading.problems import quoted
+from ..report import Report
+from .document import Table
+from .tables import choices, comparing, inputs, population, probabilities, results
 
 _OF_ALL_SCORES = ("settings", "input", "labels", "left_out", "comparisons", "scores", "best_of_each")
 

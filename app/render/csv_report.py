@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from app.render.contents import tables_of
-from app.render.document import Table
-from app.render.paragraph import paragraph
-from app.render.style import NOT_AVAILABLE
-from app.render.tables.choices import COUNT_COLUMNS
-from app.report import DataReport, Report
-from app.stats.estimate import Number, exact_text
-from app.threshold_table import TABLE_METRICS
+from ..report import DataReport, Report
+from ..stats.estimate import Number, exact_text
+from ..threshold_table import TABLE_METRICS
+from .contents import tables_of
+from .document import Table
+from .paragraph import paragraph
+from .style import NOT_AVAILABLE
+from .tables.choices import COUNT_COLUMNS
 
 HEADER = ("section", "key", "item", "measure", "value", "low", "high", "method", "note")
 BLOCK_ROWS = 50_000

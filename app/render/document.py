@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.render.style import Kind
-from app.stats.estimate import Estimate, Interval, Number
+from ..stats.estimate import Estimate, Interval, Number
+from .style import Kind
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from app.render.csv_report import csv_report
-from app.render.json_report import dumps, json_report
-from app.render.text_report import text_report
-from app.report import Report
+from ..report import Report
+from .csv_report import csv_report
+from .json_report import dumps, json_report
+from .text_report import text_report
 
 
 class PdfUnavailable(Exception):
@@ -26,7 +26,7 @@ class Format:
 
 def _pdf(report: Report) -> list[bytes]:
     try:
-        from app.render.pdf_report import pdf_report  # slow to import, and it needs system libraries
+        from .pdf_report import pdf_report  # slow to import, and it needs system libraries
     except OSError as error:
         raise PdfUnavailable from error
     return [pdf_report(report)]

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from app.render.document import Cell, Column, Row, Table
-from app.render.style import Style
+from .document import Cell, Column, Row, Table
+from .style import Style
 
 Part = Literal["value", "interval", "detail"]
 

@@ -4,14 +4,14 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from app import __version__
-from app.forms import CountsForm
-from app.reading.dataset import InputSummary
-from app.reading.problems import Refusal
-from app.render.paragraph import paragraph
-from app.report import DataReport, PairReport, Report, Suggestion
-from app.stats.calibration import Calibration
-from app.stats.estimate import Estimate, Interval
+from .. import __version__
+from ..forms import CountsForm
+from ..reading.dataset import InputSummary
+from ..reading.problems import Refusal
+from ..report import DataReport, PairReport, Report, Suggestion
+from ..stats.calibration import Calibration
+from ..stats.estimate import Estimate, Interval
+from .paragraph import paragraph
 
 Json = dict[str, Any]
 

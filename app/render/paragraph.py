@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from app import __version__
-from app.reading.problems import listed, quoted
-from app.render.style import Kind, Style, cause, counted, stated_percent
-from app.render.tables import choices
-from app.report import DataReport, Report
-from app.stats.estimate import Estimate, exact_text
-from app.stats.metrics import METRICS
+from .. import __version__
+from ..reading.problems import listed, quoted
+from ..report import DataReport, Report
+from ..stats.estimate import Estimate, exact_text
+from ..stats.metrics import METRICS
+from .style import Kind, Style, cause, counted, stated_percent
+from .tables import choices
 
 _REPORTED = {
     "recall": "sensitivity",

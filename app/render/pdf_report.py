@@ -9,11 +9,11 @@ from weasyprint import CSS, HTML
 from weasyprint.text.fonts import FontConfiguration
 from weasyprint.urls import URLFetcher
 
-from app.render.charts.inline import for_print
-from app.render.grid import Grid
-from app.render.tables import thresholds
-from app.render.templating import STATIC, context_of, standalone
-from app.report import Report
+from ..report import Report
+from .charts.inline import for_print
+from .grid import Grid
+from .tables import thresholds
+from .templating import STATIC, context_of, standalone
 
 _TEMPLATE = standalone().get_template("report.html")
 _STYLESHEET = Path(STATIC, "report.css").read_text(encoding="utf-8")

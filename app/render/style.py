@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from app.report import Report
-from app.stats.estimate import Interval, Number, as_typed, exact_text
+from ..report import Report
+from ..stats.estimate import Interval, Number, as_typed, exact_text
 
 NOT_AVAILABLE = "N/A"
 MOST_DECIMALS = 12

@@ -5,22 +5,22 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app import __version__
-from app.reading.problems import quoted
-from app.render import working
-from app.render.charts.catalogue import chart_of
-from app.render.charts.inline import stop_positions
-from app.render.contents import tables_of
-from app.render.grid import lay_out
-from app.render.paragraph import paragraph
-from app.render.style import Style, cause, counted
-from app.render.tables import results, thresholds
-from app.report import Report
-from app.stats.estimate import exact_text
-from app.stats.metrics import METRICS
+from .. import __version__
+from ..reading.problems import quoted
+from ..report import Report
+from ..stats.estimate import exact_text
+from ..stats.metrics import METRICS
+from . import working
+from .charts.catalogue import chart_of
+from .charts.inline import stop_positions
+from .contents import tables_of
+from .grid import lay_out
+from .paragraph import paragraph
+from .style import Style, cause, counted
+from .tables import results, thresholds
 
-TEMPLATES = str(files("app.templates"))
-STATIC = str(files("app.static"))
+TEMPLATES = str(files("fourfold.templates"))
+STATIC = str(files("fourfold.static"))
 JINJA_OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
 
 

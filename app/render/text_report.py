@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Iterator
 
-from app.reading.problems import printable
-from app.render.contents import tables_of
-from app.render.grid import Grid, lay_out
-from app.render.paragraph import paragraph
-from app.render.style import Style
-from app.report import Report
+from ..reading.problems import printable
+from ..report import Report
+from .contents import tables_of
+from .grid import Grid, lay_out
+from .paragraph import paragraph
+from .style import Style
 
 WIDTH = 100
 LONGEST_ALIGNED = 45

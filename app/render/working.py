@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from app.render.style import NOT_AVAILABLE, Style, counted
-from app.report import Report
-from app.stats.estimate import exact_text
-from app.stats.measure import Metric
-from app.stats.metrics import METRICS
+from ..report import Report
+from ..stats.estimate import exact_text
+from ..stats.measure import Metric
+from ..stats.metrics import METRICS
+from .style import NOT_AVAILABLE, Style, counted
 
 HEADLINES = {
     "recall": ("TPR", "True positive rate"),

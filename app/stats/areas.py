@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.stats.estimate import Estimate, undefined
-from app.stats.measure import Measure
-from app.stats.steps import Steps
+from .estimate import Estimate, undefined
+from .measure import Measure
+from .steps import Steps
 
 _DEFINITIONS = (
     Measure(

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from app.stats.counts import Counts, Floats, counts_at
-from app.stats.estimate import Number
-from app.stats.measure import Metric
-from app.stats.ranking import Ranking
-from app.stats.steps import Steps
+from .counts import Counts, Floats, counts_at
+from .estimate import Number
+from .measure import Metric
+from .ranking import Ranking
+from .steps import Steps
 
 TIES_LISTED = 20
 # Far wider than any rounding error: rows this near the top are settled in whole numbers.

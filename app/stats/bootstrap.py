@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.stats.counts import Counts, Floats
-from app.stats.intervals import Confidence
-from app.stats.measure import Metric
-from app.stats.ranking import Ranking
-from app.stats.steps import Steps
+from .counts import Counts, Floats
+from .intervals import Confidence
+from .measure import Metric
+from .ranking import Ranking
+from .steps import Steps
 
 SEED = 4444
 MOST_RESAMPLES = 2000

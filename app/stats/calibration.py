@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from app.stats import intervals
-from app.stats.counts import Floats
-from app.stats.estimate import Estimate, Interval, undefined
-from app.stats.intervals import Confidence
-from app.stats.measure import Measure
-from app.stats.ranking import Ranking, SortedScores
-from app.stats.steps import PART_SIZE
+from . import intervals
+from .counts import Floats
+from .estimate import Estimate, Interval, undefined
+from .intervals import Confidence
+from .measure import Measure
+from .ranking import Ranking, SortedScores
+from .steps import PART_SIZE
 
 _DEFINITIONS = (
     Measure(

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from app.stats.counts import Floats
-from app.stats.estimate import Interval
-from app.stats.intervals import Confidence, bounded, edge
-from app.stats.steps import Steps
+from .counts import Floats
+from .estimate import Interval
+from .intervals import Confidence, bounded, edge
+from .steps import Steps
 
 # With fewer cases than this out of order, the estimated variance is too often far too small.
 FEWEST_FOR_LOGIT = 20

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import scipy
 
-from app.stats.counts import Counts
-from app.stats.estimate import Interval
+from .counts import Counts
+from .estimate import Interval
 
 PROPORTION_METHODS = {"exact": "Clopper–Pearson", "wilson": "Wilson"}
 LOG_METHOD = "log method"

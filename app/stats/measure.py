@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.stats import intervals
-from app.stats.counts import Counts, Floats
-from app.stats.estimate import Estimate, Interval, Number, as_typed, undefined
-from app.stats.intervals import Confidence
+from . import intervals
+from .counts import Counts, Floats
+from .estimate import Estimate, Interval, Number, as_typed, undefined
+from .intervals import Confidence
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """Every metric of four counts. One added to METRICS appears on each page, in the guide and in each export."""
 
-from app.stats import intervals
-from app.stats.measure import Metric, Need
+from . import intervals
+from .measure import Metric, Need
 
 POSITIVES = Need(lambda c: c.positives, "no actual positives")
 NEGATIVES = Need(lambda c: c.negatives, "no actual negatives")

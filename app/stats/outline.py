@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.stats.counts import Counts, Floats
-from app.stats.ranking import Ranking
+from .counts import Counts, Floats
+from .ranking import Ranking
 
 ALL_ROWS_UP_TO = 600
 POINTS_PER_SPREAD = 150

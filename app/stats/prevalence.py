@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from app.stats import intervals
-from app.stats.counts import Counts, Floats
-from app.stats.estimate import Estimate, Interval, as_typed, undefined
-from app.stats.intervals import Confidence
-from app.stats.metrics import METRICS
+from . import intervals
+from .counts import Counts, Floats
+from .estimate import Estimate, Interval, as_typed, undefined
+from .intervals import Confidence
+from .metrics import METRICS
 
 METHOD = "Mercaldo's logit method"
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from app.stats.counts import Counts, Floats, counts_at
+from .counts import Counts, Floats, counts_at
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.stats.counts import Floats
-from app.stats.ranking import Ranking
+from .counts import Floats
+from .ranking import Ranking
 
 PART_SIZE = 16_384
 

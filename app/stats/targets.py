@@ -7,12 +7,12 @@ from fractions import Fraction
 import numpy as np
 import scipy
 
-from app.stats.best import NEAR, Choice, choice_among, exact_maxima, whole_numbers
-from app.stats.counts import Counts, Floats, counts_at
-from app.stats.estimate import as_typed
-from app.stats.metrics import METRICS
-from app.stats.prevalence import NEEDS_BOTH_CLASSES, Weights
-from app.stats.ranking import Ranking
+from .best import NEAR, Choice, choice_among, exact_maxima, whole_numbers
+from .counts import Counts, Floats, counts_at
+from .estimate import as_typed
+from .metrics import METRICS
+from .prevalence import NEEDS_BOTH_CLASSES, Weights
+from .ranking import Ranking
 
 
 @dataclass(frozen=True)

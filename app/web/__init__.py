@@ -3,9 +3,9 @@
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from app.render import templating
-from app.settings import Settings
-from app.web import (
+from ..render import templating
+from ..settings import Settings
+from . import (
     api,
     counts_views,
     dataset_views,

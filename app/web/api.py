@@ -10,19 +10,19 @@ from typing import IO, Any, TypeVar
 from flask import Blueprint, Response, abort, request
 from werkzeug.exceptions import ClientDisconnected
 
-from app.forms import AnalyzeForm, CountsForm, OptionsForm, Values
-from app.options import Options
-from app.reading.decode import size_of
-from app.reading.options import MEGABYTE, ReadOptions
-from app.reading.problems import Refusal, quoted
-from app.render.formats import FORMATS
-from app.report import Report
-from app.service import report_counts, report_study
-from app.study import study_data
-from app.web import services
-from app.web.downloads import rendered
-from app.web.errors import json_errors
-from app.web.jobs import Jobs
+from ..forms import AnalyzeForm, CountsForm, OptionsForm, Values
+from ..options import Options
+from ..reading.decode import size_of
+from ..reading.options import MEGABYTE, ReadOptions
+from ..reading.problems import Refusal, quoted
+from ..render.formats import FORMATS
+from ..report import Report
+from ..service import report_counts, report_study
+from ..study import study_data
+from . import services
+from .downloads import rendered
+from .errors import json_errors
+from .jobs import Jobs
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
 Checked = TypeVar("Checked", bound=OptionsForm)

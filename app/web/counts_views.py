@@ -4,16 +4,16 @@ from functools import partial
 
 from flask import Blueprint, Response, abort, make_response, render_template, request
 
-from app.forms import CELLS, CountsForm, Values
-from app.memo import keep_nothing
-from app.options import Options
-from app.render.charts.draw import ChartFormat
-from app.render.charts.inline import for_page
-from app.render.templating import context_of
-from app.report import Report
-from app.service import report_counts
-from app.web.downloads import chart_download, report_download
-from app.web.links import Links
+from ..forms import CELLS, CountsForm, Values
+from ..memo import keep_nothing
+from ..options import Options
+from ..render.charts.draw import ChartFormat
+from ..render.charts.inline import for_page
+from ..render.templating import context_of
+from ..report import Report
+from ..service import report_counts
+from .downloads import chart_download, report_download
+from .links import Links
 
 blueprint = Blueprint("counts", __name__)
 OPENING_COUNTS = {"tp": ["80"], "fp": ["20"], "fn": ["20"], "tn": ["80"]}

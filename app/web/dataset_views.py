@@ -6,15 +6,15 @@ from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import MultiDict
 
-from app.forms import ReadingForm, Values
-from app.reading.problems import Refusal
-from app.render.charts.draw import ChartFormat
-from app.render.csv_report import threshold_csv
-from app.render.templating import context_of
-from app.web.downloads import attachment, chart_download, report_download
-from app.web.intake_views import require_token
-from app.web.links import Links
-from app.web.visit import VIEWS, Visit
+from ..forms import ReadingForm, Values
+from ..reading.problems import Refusal
+from ..render.charts.draw import ChartFormat
+from ..render.csv_report import threshold_csv
+from ..render.templating import context_of
+from .downloads import attachment, chart_download, report_download
+from .intake_views import require_token
+from .links import Links
+from .visit import VIEWS, Visit
 
 blueprint = Blueprint("dataset", __name__, url_prefix="/dataset/<dataset>/<reading>")
 

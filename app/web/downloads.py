@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from flask import Response, abort
 
-from app.render.charts.catalogue import CHART_NAMES, chart_of
-from app.render.charts.draw import ChartFormat, draw
-from app.render.formats import FORMATS
-from app.report import Report
-from app.web import services
+from ..render.charts.catalogue import CHART_NAMES, chart_of
+from ..render.charts.draw import ChartFormat, draw
+from ..render.formats import FORMATS
+from ..report import Report
+from . import services
 
 _CHART_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 

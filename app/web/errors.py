@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from flask import Flask, Response, current_app, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
-from app.reading.problems import Refusal
-from app.render.formats import PdfUnavailable
-from app.render.json_report import dumps, json_refusal
-from app.web import services
-from app.web.slots import Busy
-from app.web.store import NotKept
+from ..reading.problems import Refusal
+from ..render.formats import PdfUnavailable
+from ..render.json_report import dumps, json_refusal
+from . import services
+from .slots import Busy
+from .store import NotKept
 
 STALE_FORM = (
     "This form was out of date, so nothing was calculated. Send it again."

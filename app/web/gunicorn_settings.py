@@ -1,11 +1,11 @@
-"""For `gunicorn --config python:app.web.gunicorn_settings`. Flags on its command line override these."""
+"""For `gunicorn --config python:fourfold.web.gunicorn_settings`. Flags on its command line override these."""
 
 from typing import Any
 
-from app.web import process
-from app.web.slots import THREADS
+from . import process
+from .slots import THREADS
 
-wsgi_app = "app.web:create_app()"
+wsgi_app = "fourfold.web:create_app()"
 workers = 2
 # A sync worker is killed after 30 seconds, which a slow upload can take.
 worker_class = "gthread"

@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from app.stats.areas import AREAS
-from app.stats.calibration import CALIBRATION_MEASURES
-from app.stats.metrics import METRICS
-from app.web import services
+from ..stats.areas import AREAS
+from ..stats.calibration import CALIBRATION_MEASURES
+from ..stats.metrics import METRICS
+from . import services
 
 blueprint = Blueprint("help", __name__)
 
@@ -38,7 +38,7 @@ def guide() -> str:
 
 @cache
 def _methods() -> Markup:
-    text = files("app.docs").joinpath("methods.md").read_text(encoding="utf-8")
+    text = files("fourfold.docs").joinpath("methods.md").read_text(encoding="utf-8")
     html = re.sub(' style="[^"]*"', "", MarkdownIt("js-default").render(text))  # the pages' policy forbids styles
     return Markup(
         html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")

@@ -5,9 +5,9 @@ from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
 from wtforms import HiddenField, TextAreaField
 
-from app.forms import AnalyzeForm, Values
-from app.reading.options import NO_COUNT_COLUMN
-from app.web.store import Kept
+from ..forms import AnalyzeForm, Values
+from ..reading.options import NO_COUNT_COLUMN
+from .store import Kept
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000

@@ -6,16 +6,16 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from flask_wtf import FlaskForm
 
-from app.examples import EXAMPLES
-from app.forms import AnalysisForm, AnalyzeForm, ReadingForm, Values
-from app.reading.decode import check_size, size_of
-from app.reading.options import MEGABYTE
-from app.reading.problems import TooLarge, clipped
-from app.render.style import counted
-from app.web import errors, services
-from app.web.intake_form import IntakeForm
-from app.web.links import Links
-from app.web.store import Kept, NotKept, Origin
+from ..examples import EXAMPLES
+from ..forms import AnalysisForm, AnalyzeForm, ReadingForm, Values
+from ..reading.decode import check_size, size_of
+from ..reading.options import MEGABYTE
+from ..reading.problems import TooLarge, clipped
+from ..render.style import counted
+from . import errors, services
+from .intake_form import IntakeForm
+from .links import Links
+from .store import Kept, NotKept, Origin
 
 blueprint = Blueprint("intake", __name__, url_prefix="/dataset")
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from app.memo import Result
-from app.web import services
-from app.web.store import Kept
+from ..memo import Result
+from . import services
+from .store import Kept
 
 # A small workbook can unpack to a large table, and a few rows of counts can stand for many cases to resample.
 _ALWAYS_HEAVY = {"sheet", "bootstrap"}

@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import request, url_for
 
-from app.forms import Values
+from ..forms import Values
 
 
 @dataclass(frozen=True)

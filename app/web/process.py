@@ -9,8 +9,8 @@ import threading
 
 import numpy as np
 
-from app.render.charts.draw import draw
-from app.render.charts.spec import Axis, Chart, Series
+from ..render.charts.draw import draw
+from ..render.charts.spec import Axis, Chart, Series
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -26,7 +26,7 @@ def _load_libraries() -> None:
     importlib.import_module("scipy.special")
     draw(Chart("", "", Axis(""), Axis(""), [Series("a", np.zeros(1), np.zeros(1))]), "svg")
     with contextlib.suppress(OSError):
-        importlib.import_module("app.render.pdf_report")
+        importlib.import_module("fourfold.render.pdf_report")
     # The libraries are never garbage, and searching them would slow every PDF by a fifth.
     gc.freeze()
     gc.set_threshold(20_000)

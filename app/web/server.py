@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 import waitress
 
-from app.reading.options import MEGABYTE
-from app.settings import Settings
-from app.web import create_app, process
-from app.web.slots import THREADS
+from ..reading.options import MEGABYTE
+from ..settings import Settings
+from . import create_app, process
+from .slots import THREADS
 
 
 def serve_until_stopped(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:

@@ -9,10 +9,10 @@ from typing import Literal
 
 from flask import Flask, current_app, g, session
 
-from app.reading.options import MEGABYTE
-from app.settings import Settings
-from app.web.slots import Slots
-from app.web.store import Store
+from ..reading.options import MEGABYTE
+from ..settings import Settings
+from .slots import Slots
+from .store import Store
 
 LARGE_BYTES = MEGABYTE
 SWEEP_SECONDS = 30

@@ -20,13 +20,13 @@ from typing import IO
 import joblib
 from filelock import FileLock, Timeout
 
-from app import __version__
-from app.files import appearing
-from app.forms import Values
-from app.memo import Result
-from app.reading.decode import size_of
-from app.web.quota import Quota
-from app.web.security import make_private
+from .. import __version__
+from ..files import appearing
+from ..forms import Values
+from ..memo import Result
+from ..reading.decode import size_of
+from .quota import Quota
+from .security import make_private
 
 # The directory may hold other things, which are never touched.
 _OURS = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}|(draft|deleted)-[0-9a-f]{16}")

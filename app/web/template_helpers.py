@@ -6,11 +6,11 @@ import numpy as np
 from flask import Flask
 from flask_wtf.csrf import generate_csrf
 
-from app.reading.problems import Answer
-from app.report import DataReport, Report
-from app.settings import Settings
-from app.stats.estimate import exact_text
-from app.web import services
+from ..reading.problems import Answer
+from ..report import DataReport, Report
+from ..settings import Settings
+from ..stats.estimate import exact_text
+from . import services
 
 
 def init_app(app: Flask, settings: Settings) -> None:

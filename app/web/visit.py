@@ -6,18 +6,18 @@ from typing import NoReturn
 
 from flask import abort, make_response, render_template, request
 
-from app.forms import AnalysisForm, ReadingForm
-from app.options import Options
-from app.reading.options import ReadOptions
-from app.reading.problems import Refusal
-from app.render.charts.inline import for_page
-from app.report import Report
-from app.service import report_study, why_not_probabilities
-from app.study import Study, study_data
-from app.web import services
-from app.web.intake_form import IntakeForm
-from app.web.jobs import Jobs
-from app.web.links import Links
+from ..forms import AnalysisForm, ReadingForm
+from ..options import Options
+from ..reading.options import ReadOptions
+from ..reading.problems import Refusal
+from ..render.charts.inline import for_page
+from ..report import Report
+from ..service import report_study, why_not_probabilities
+from ..study import Study, study_data
+from . import services
+from .intake_form import IntakeForm
+from .jobs import Jobs
+from .links import Links
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from app.web.visit import VIEWS
+from fourfold.web.visit import VIEWS
 from tests.browser.steps import press
 from tests.support import as_text, random_cases
 

@@ -14,7 +14,7 @@ CAPPED = """
 import resource
 resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from app.__main__ import main
+from fourfold.__main__ import main
 main()
 """
 

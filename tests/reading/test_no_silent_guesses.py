@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.reading.problems import Refusal
+from fourfold.reading.problems import Refusal
 from tests.support import analyse
 
 YES = {"positive": ("Yes",)}

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from app.reading.problems import Refusal
-from app.render.formats import FORMATS
+from fourfold.reading.problems import Refusal
+from fourfold.render.formats import FORMATS
 from tests.support import SIX_CASES, analyse, as_text, random_cases
 
 

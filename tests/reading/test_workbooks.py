@@ -1,6 +1,6 @@
 import pytest
 
-from app.reading.problems import Refusal
+from fourfold.reading.problems import Refusal
 from tests.support import SIX_CASES, analyse, figures, workbook
 
 ROWS = [["Outcome", "Score"], [1, 0.9], [0, 0.7], [1, 0.6], [0, 0.4], [1, 0.3], [0, 0.1]]

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from app.render.charts.catalogue import chart_of
-from app.render.charts.draw import draw
+from fourfold.render.charts.catalogue import chart_of
+from fourfold.render.charts.draw import draw
 
 
 def _points(path):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from app.examples import EXAMPLES
-from app.render.charts.catalogue import CHART_NAMES
+from fourfold.examples import EXAMPLES
+from fourfold.render.charts.catalogue import CHART_NAMES
 from tests.render.drawing import Drawing, area_of, height_at
 from tests.support import analyse, as_text, of_cases, random_cases
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
-from app.render import csv_report
-from app.render.charts.catalogue import CHART_NAMES, chart_of
-from app.render.charts.draw import draw
-from app.render.charts.inline import for_print
-from app.render.formats import FORMATS
-from app.stats.metrics import METRICS
+from fourfold.render import csv_report
+from fourfold.render.charts.catalogue import CHART_NAMES, chart_of
+from fourfold.render.charts.draw import draw
+from fourfold.render.charts.inline import for_print
+from fourfold.render.formats import FORMATS
+from fourfold.stats.metrics import METRICS
 from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases, slow_table
 
 EVERYTHING = {"prevalence": 0.01, "volume": 10_000, "capacity": 50, "cost_fp": 1.0, "cost_fn": 9.0, "min_recall": 0.9}
@@ -94,7 +94,7 @@ def test_pdf_of_a_long_table_includes_the_chosen_and_best_rows():
 
 
 def test_pdf_fetches_nothing(monkeypatch, tmp_path):
-    from app.render import pdf_report
+    from fourfold.render import pdf_report
 
     (secret := tmp_path / "secret.css").write_text('body::before { content: "LEAKED" }')
     page = pdf_report.standalone().from_string(f'<link rel="stylesheet" href="{secret.as_uri()}">Report')

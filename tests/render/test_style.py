@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.render.style import Style, fixed, stated_percent
-from app.stats.estimate import Interval
+from fourfold.render.style import Style, fixed, stated_percent
+from fourfold.stats.estimate import Interval
 
 PERCENT, FRACTION = Style(2, True, "95%"), Style(4, False, "95%")
 

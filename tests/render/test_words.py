@@ -9,15 +9,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from app.examples import EXAMPLES
-from app.options import Options
-from app.render.contents import tables_of
-from app.render.grid import lay_out
-from app.render.paragraph import paragraph
-from app.render.style import Style
-from app.render.working import workings
-from app.service import report_counts
-from app.stats.counts import Counts
+from fourfold.examples import EXAMPLES
+from fourfold.options import Options
+from fourfold.render.contents import tables_of
+from fourfold.render.grid import lay_out
+from fourfold.render.paragraph import paragraph
+from fourfold.render.style import Style
+from fourfold.render.working import workings
+from fourfold.service import report_counts
+from fourfold.stats.counts import Counts
 from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from app.options import Options
-from app.service import report_counts
-from app.stats.counts import Counts
+from fourfold.options import Options
+from fourfold.service import report_counts
+from fourfold.stats.counts import Counts
 from tests.support import analyse, figures
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.stats import bootstrap
+from fourfold.stats import bootstrap
 from tests.support import expanded, of_cases, random_cases
 
 

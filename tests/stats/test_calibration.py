@@ -4,8 +4,8 @@ import statsmodels.api as sm
 from scipy.special import logit
 from sklearn import metrics as sk
 
-from app.reading.problems import Refusal
-from app.stats import calibration
+from fourfold.reading.problems import Refusal
+from fourfold.stats import calibration
 from tests.support import expanded, of_cases, random_cases
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
-from app.stats import steps
+from fourfold.stats import steps
 from tests.support import (
     both_classes,
     counted_cases,

@@ -7,12 +7,12 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from app.options import Options
-from app.service import report_counts
-from app.stats import intervals
-from app.stats.counts import Counts
-from app.stats.intervals import Confidence
-from app.stats.prevalence import natural_frequencies
+from fourfold.options import Options
+from fourfold.service import report_counts
+from fourfold.stats import intervals
+from fourfold.stats.counts import Counts
+from fourfold.stats.intervals import Confidence
+from fourfold.stats.prevalence import natural_frequencies
 
 cells = st.one_of(st.integers(0, 4), st.integers(0, 10**15))
 filled = st.builds(Counts, *[st.integers(1, 500)] * 4)

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from app.stats.counts import Counts
-from app.stats.metrics import METRICS
+from fourfold.stats.counts import Counts
+from fourfold.stats.metrics import METRICS
 from tests.support import share
 
 cells = st.one_of(st.integers(0, 6), st.integers(0, 10**15))

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from app.stats.targets import assured_rank, positives_needed
+from fourfold.stats.targets import assured_rank, positives_needed
 from tests.support import both_classes, directions, expanded, of_cases, share, slow_table
 
 targets = st.sampled_from([0.1, 0.25, 0.5, 0.6, 0.75, 0.9, 1.0])

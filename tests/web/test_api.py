@@ -4,8 +4,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from app.cli import main
-from app.examples import EXAMPLES
+from fourfold.cli import main
+from fourfold.examples import EXAMPLES
 from tests.support import SIX_CASES, as_text, random_cases
 
 

@@ -7,8 +7,8 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from app.examples import EXAMPLES
-from app.web.visit import VIEWS
+from fourfold.examples import EXAMPLES
+from fourfold.web.visit import VIEWS
 from tests.support import SIX_CASES, as_text, random_cases
 
 
@@ -127,8 +127,8 @@ def test_an_impossible_setting_is_a_field_error(visitor, view, query, field):
 def test_further_analyses_run_only_in_their_own_views_and_in_exports(visitor, monkeypatch):
     path = visitor.keep(SIX_CASES)
     assert "bootstrap,youden" in visitor.get(path + "report.csv", bootstrap="yes").text
-    monkeypatch.setattr("app.service.calibrate", None)
-    monkeypatch.setattr("app.web.visit.study_data", None)
+    monkeypatch.setattr("fourfold.service.calibrate", None)
+    monkeypatch.setattr("fourfold.web.visit.study_data", None)
     assert visitor.get(path, probabilities="yes", threshold="0.35").status_code == 200
 
 
@@ -168,7 +168,7 @@ def test_mishaps_get_helpful_pages(make_app, visit):
 
 def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
     def without_pango(name, *arguments, usual=builtins.__import__, **options):
-        if name in ("weasyprint", "app.render.pdf_report"):
+        if name in ("weasyprint", "fourfold.render.pdf_report"):
             raise OSError("cannot load library 'libpango-1.0-0'")
         return usual(name, *arguments, **options)
 
@@ -180,7 +180,7 @@ def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
 
 def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
     app.testing = False
-    monkeypatch.setattr("app.web.visit.study_data", lambda file, *_: int(file.read()))
+    monkeypatch.setattr("fourfold.web.visit.study_data", lambda file, *_: int(file.read()))
     reply = visitor.post("/dataset", paste="confidential,0.9")
     assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
     assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)

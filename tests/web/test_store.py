@@ -6,7 +6,7 @@ import time
 import pytest
 from bs4 import BeautifulSoup
 
-from app.settings import BadSetting
+from fourfold.settings import BadSetting
 from tests.support import SIX_CASES, as_text, random_cases, wait_until
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from app.render.charts import curves, population, probabilities
-from app.render.charts.spec import Chart
-from app.report import DataReport, Report
+from ...report import DataReport, Report
+from . import curves, population, probabilities
+from .spec import Chart
 
 _OF_COUNTS: dict[str, Callable[[Report], Chart | None]] = {
     "prevalence": population.predictive_values,

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.render.charts.spec import Axis, Chart, Marker, Series
-from app.render.style import Style
-from app.report import DataReport, Report, ScoreReport
-from app.stats.counts import Floats
-from app.stats.estimate import exact_text
-from app.stats.metrics import METRICS
+from ...report import DataReport, Report, ScoreReport
+from ...stats.counts import Floats
+from ...stats.estimate import exact_text
+from ...stats.metrics import METRICS
+from ..style import Style
+from .spec import Axis, Chart, Marker, Series
 
 _BY_THRESHOLD = ("recall", "precision", "specificity", "f1")
 _LARGEST = np.finfo(float).max

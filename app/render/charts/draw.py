@@ -6,7 +6,7 @@ import sys
 import threading
 from typing import Literal
 
-from app.render.charts.spec import Chart
+from .spec import Chart
 
 ChartFormat = Literal["svg", "png"]
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
@@ -15,7 +15,7 @@ _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 def draw(chart: Chart, format_: ChartFormat) -> bytes:
     with _ONE_AT_A_TIME:
         _import_matplotlib()
-        from app.render.charts.figure import save
+        from .figure import save
 
         return save(chart, format_)
 

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from app.render.charts.frame import LEGEND_ROW, MARKER_ID, TOP, WIDTH, Frame, wrapped
-from app.render.charts.palette import BLOCKS, COLOURS, SERIES
-from app.render.charts.spec import Axis, Chart, Marker, Series
-from app.stats.estimate import exact_text
+from ...stats.estimate import exact_text
+from .frame import LEGEND_ROW, MARKER_ID, TOP, WIDTH, Frame, wrapped
+from .palette import BLOCKS, COLOURS, SERIES
+from .spec import Axis, Chart, Marker, Series
 
 FONT_SIZE = 10.5
 _DASHES = ("solid", (0, (4, 1.6)), (0, (1, 1.3)), (0, (5, 1.4, 1, 1.4)), (0, (8, 2)))

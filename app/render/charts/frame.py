@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.reading.problems import printable
-from app.render.charts.spec import Chart
-from app.stats.counts import Floats
+from ...reading.problems import printable
+from ...stats.counts import Floats
+from .spec import Chart
 
 WIDTH, TOP, RIGHT, LEGEND_ROW, LINE = 330, 8, 14, 15, 14
 MARKER_ID = "marker"

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import numpy as np
 from markupsafe import Markup
 
-from app.memo import Memo
-from app.render.charts.draw import draw
-from app.render.charts.frame import MARKER_ID, Frame
-from app.render.charts.palette import COLOURS
-from app.render.charts.spec import Chart, Marker
+from ...memo import Memo
+from .draw import draw
+from .frame import MARKER_ID, Frame
+from .palette import COLOURS
+from .spec import Chart, Marker
 
 _SHIFT = "translate(0 0)"
 _THEMED = {colour: f"var(--{name})" for name, colour in COLOURS.items()}

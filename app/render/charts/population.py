@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from app.render.charts.spec import Axis, Chart, Marker, Series
-from app.render.style import counted, stated_percent
-from app.render.tables.population import frequencies_sentence
-from app.report import Report
-from app.stats.metrics import METRICS
-from app.stats.prevalence import across_prevalences
+from ...report import Report
+from ...stats.metrics import METRICS
+from ...stats.prevalence import across_prevalences
+from ..style import counted, stated_percent
+from ..tables.population import frequencies_sentence
+from .spec import Axis, Chart, Marker, Series
 
 RARE = 0.05
 ACROSS, DOWN = 40, 25

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.render.charts.spec import Axis, Chart, Series
-from app.render.style import Style
-from app.report import DataReport, Report
+from ...report import DataReport, Report
+from ..style import Style
+from .spec import Axis, Chart, Series
 
 
 def reliability(report: Report, data: DataReport) -> Chart | None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from app.stats.counts import Floats
+from ...stats.counts import Floats
 
 SeriesKind = Literal["line", "symbols", "points", "outline", "shade", "block", "reference", "rules"]
 

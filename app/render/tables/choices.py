@@ -1,14 +1,14 @@
 """Suggested thresholds side by side, and how well the best ones hold up."""
 
-from app.forms import CELLS
-from app.options import Options
-from app.render.document import BLANK, Cell, Column, Row, Table
-from app.render.style import counted, stated_percent
-from app.report import DataReport, Report, Suggestion
-from app.stats.best import Choice
-from app.stats.counts import Counts
-from app.stats.estimate import Interval, exact_text
-from app.stats.prevalence import Outlook
+from ...forms import CELLS
+from ...options import Options
+from ...report import DataReport, Report, Suggestion
+from ...stats.best import Choice
+from ...stats.counts import Counts
+from ...stats.estimate import Interval, exact_text
+from ...stats.prevalence import Outlook
+from ..document import BLANK, Cell, Column, Row, Table
+from ..style import counted, stated_percent
 
 COUNT_COLUMNS = [Column(key, key.upper()) for key in CELLS]
 OUTLOOK_TITLES = {

@@ -1,11 +1,11 @@
 """Several scores on the same cases."""
 
-from app.reading.problems import quoted
-from app.render.document import Cell, Column, Row, Table
-from app.render.style import Style, counted
-from app.report import DataReport, PairReport, Report
-from app.stats.areas import AREAS
-from app.stats.estimate import exact_text
+from ...reading.problems import quoted
+from ...report import DataReport, PairReport, Report
+from ...stats.areas import AREAS
+from ...stats.estimate import exact_text
+from ..document import Cell, Column, Row, Table
+from ..style import Style, counted
 
 
 def scores(report: Report, data: DataReport) -> Table | None:

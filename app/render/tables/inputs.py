@@ -2,13 +2,13 @@
 
 from dataclasses import fields
 
-from app.form_fields import NumberField
-from app.forms import AnalysisForm, CountsForm
-from app.reading.dataset import InputSummary
-from app.reading.leftovers import Omission
-from app.reading.problems import clipped
-from app.render.document import Cell, Column, Row, Table
-from app.report import Report
+from ...form_fields import NumberField
+from ...forms import AnalysisForm, CountsForm
+from ...reading.dataset import InputSummary
+from ...reading.leftovers import Omission
+from ...reading.problems import clipped
+from ...report import Report
+from ..document import Cell, Column, Row, Table
 
 LABELS_LISTED = 40
 _VALUE = Column("value", "Value", is_text=True)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from app.render.document import Cell, Column, Row, Table
-from app.render.style import counted, stated_percent
-from app.render.tables.choices import OUTLOOK_TITLES
-from app.render.tables.results import measured
-from app.report import Report
-from app.stats.metrics import METRICS
+from ...report import Report
+from ...stats.metrics import METRICS
+from ..document import Cell, Column, Row, Table
+from ..style import counted, stated_percent
+from .choices import OUTLOOK_TITLES
+from .results import measured
 
 
 def at_prevalence(report: Report) -> Table | None:

@@ -1,9 +1,9 @@
 """Calibration and net benefit."""
 
-from app.render.document import Cell, Column, Row, Table
-from app.render.tables.results import measured
-from app.stats.calibration import CALIBRATION_MEASURES, Calibration
-from app.stats.estimate import exact_text
+from ...stats.calibration import CALIBRATION_MEASURES, Calibration
+from ...stats.estimate import exact_text
+from ..document import Cell, Column, Row, Table
+from .results import measured
 
 SHORT_LIST = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from app.reading.problems import listed
-from app.render.document import Cell, Column, Row, Table
-from app.render.grid import cell_text
-from app.render.style import NOT_AVAILABLE, Kind, Style
-from app.report import Report, ScoreReport
-from app.stats.areas import AREAS
-from app.stats.counts import Counts
-from app.stats.estimate import Estimate, exact_text
-from app.stats.measure import Measure, Metric
-from app.stats.metrics import METRICS
+from ...reading.problems import listed
+from ...report import Report, ScoreReport
+from ...stats.areas import AREAS
+from ...stats.counts import Counts
+from ...stats.estimate import Estimate, exact_text
+from ...stats.measure import Measure, Metric
+from ...stats.metrics import METRICS
+from ..document import Cell, Column, Row, Table
+from ..grid import cell_text
+from ..style import NOT_AVAILABLE, Kind, Style
 
 _CONVENTIONS: dict[str, tuple[str, Kind, str]] = {
     "roc_auc_symmetric": (

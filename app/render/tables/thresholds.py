@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.render.document import Cell, Column, Row, Table
-from app.render.style import cause, counted
-from app.render.tables.choices import COUNT_COLUMNS
-from app.report import DataReport, Report
-from app.stats.counts import counts_at
-from app.stats.estimate import exact_text
-from app.threshold_table import TABLE_METRICS
+from ...report import DataReport, Report
+from ...stats.counts import counts_at
+from ...stats.estimate import exact_text
+from ...threshold_table import TABLE_METRICS
+from ..document import Cell, Column, Row, Table
+from ..style import cause, counted
+from .choices import COUNT_COLUMNS
 
 PAGE_ROWS = 25
 PRINTED_WHOLE, PRINTED_SPREAD = 100, 50
