@@ -16,8 +16,6 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[server]' 
 
 USER 1000
 WORKDIR /home/fourfold
-# matplotlib lists the fonts on first use, which should not keep the first visitor waiting.
-RUN python -c 'import matplotlib.font_manager'
 
 EXPOSE 8000
 HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health', timeout=5)"]

@@ -10,7 +10,7 @@ run: .venv/has-server
 	$(BIN)/fourfold serve $(ARGS)
 
 test: .venv/has-dev
-	@sh .ci/system-packages pango chromium curl
+	@sh .ci/system-packages pango chromium firefox curl
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/has-dev

@@ -1,8 +1,29 @@
-"""Fourfold: a calculator for binary classifiers and diagnostic tests."""
+"""Fourfold: a calculator for binary classifiers and diagnostic tests.
 
-import os
+>>> import fourfold
+>>> fourfold.evaluate([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).metrics["roc_auc"].value
+0.75
+"""
 
-# There is no matrix work here. Idle BLAS threads would only spin on the cores that polars needs.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+import importlib
+from typing import TYPE_CHECKING, Any
 
 __version__ = "0.2.0"
+__all__ = ["Estimate", "InputError", "Report", "analyze", "counts", "evaluate", "plan", "rates"]
+
+if TYPE_CHECKING:
+    from .errors import InputError
+    from .library import analyze, counts, evaluate, plan, rates
+    from .report import Report
+    from .stats.estimate import Estimate
+else:
+
+    def __getattr__(name: str) -> Any:
+        """NumPy and polars load on first use, so that the command line can prepare for them."""
+        if name not in __all__:
+            raise AttributeError(f"module 'fourfold' has no attribute {name!r}")
+        module = {"Estimate": "stats.estimate", "InputError": "errors", "Report": "report"}.get(name, "library")
+        return getattr(importlib.import_module(f".{module}", __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

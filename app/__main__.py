@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import signal
 import sys
 
@@ -9,6 +10,7 @@ import sys
 def main() -> None:
     # Imports and PDF layout make millions of objects and little garbage. Searching them less saves a fifth of a run.
     gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads would spin on the cores that polars needs
     # Until the imports are done there is nothing to tidy up, and libraries turn an interruption into other errors.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     from . import cli

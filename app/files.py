@@ -1,10 +1,12 @@
 """Files that appear whole or not at all."""
 
 import contextlib
+import io
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 
 @contextlib.contextmanager
@@ -30,3 +32,9 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
             target.open("ab").close()  # a read-only file is refused, though renaming would replace it
             shutil.copymode(target, draft)
         out.writelines(chunks)
+
+
+def size_of(file: IO[bytes]) -> int:
+    """From where it stands to its end."""
+    start = file.tell()
+    return file.seek(0, io.SEEK_END) - file.seek(start)

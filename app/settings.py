@@ -4,15 +4,54 @@ import os
 import tempfile
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from .reading.options import Limits
+from .errors import TooLarge
 
 PREFIX = "FOURFOLD_"
+MEGABYTE = 1_000_000
 
 
 class BadSetting(ValueError):
     pass
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_upload_mb: float = 500
+    max_workbook_mb: float = 200
+    max_line_mb: float = 1
+    max_rows: int = 20_000_000
+    max_columns: int = 1_000
+    max_labels: int = 1_000
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        values: dict[str, Any] = {}
+        for field in fields(cls):
+            name = PREFIX + field.name.upper()
+            if text := os.environ.get(name):
+                values[field.name] = text if field.type is str else _number(name, text, field.type)
+        return cls(**values)
+
+    @property
+    def upload_bytes(self) -> int:
+        return int(self.max_upload_mb * MEGABYTE)
+
+    def check_size(self, size: int, what: str = "The data are larger than") -> None:
+        if size > self.upload_bytes:
+            advice = "Keep only the label and score columns, or group equal rows with a count column."
+            raise TooLarge(what, f"{self.max_upload_mb:g} MB", "max_upload_mb", advice)
+
+    def check_rows(self, rows: int) -> None:
+        if rows > self.max_rows:
+            advice = "Group equal rows and give their number in a count column."
+            raise TooLarge("There are more rows than", f"{self.max_rows:,}", "max_rows", advice)
+
+    def check_columns(self, columns: int) -> None:
+        if columns > self.max_columns:
+            advice = "Keep only the columns you need, with one case to a row."
+            raise TooLarge("The table has more columns than", f"{self.max_columns:,}", "max_columns", advice)
 
 
 @dataclass(frozen=True)
@@ -24,17 +63,9 @@ class Settings(Limits):
     secret_key: str = ""
     large_jobs: int = 2
     pdf_jobs: int = 2
-    wait_seconds: float = 5
+    wait_seconds: float = 60
+    job_seconds: float = 120
     proxies: int = 0
-
-    @classmethod
-    def from_environment(cls) -> "Settings":
-        values: dict[str, Any] = {}
-        for field in fields(cls):
-            name = PREFIX + field.name.upper()
-            if text := os.environ.get(name):
-                values[field.name] = text if field.type is str else _number(name, text, field.type)
-        return cls(**values)
 
     @property
     def directory(self) -> Path:

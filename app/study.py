@@ -1,91 +1,151 @@
-"""The slow part of an analysis, which no threshold affects: read the data, sort each score, take its areas."""
+"""Cases made ready for every analysis: each score ranked once, for the whole and for each group."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import combinations
-from typing import IO
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import date
 
-from .memo import Memo, keep_nothing
-from .options import SIGNS
-from .reading.dataset import Dataset, InputSummary, read_dataset
-from .reading.decode import read_within
-from .reading.options import Limits, ReadOptions
-from .reading.problems import Refusal
-from .stats import areas, delong
-from .stats.best import Choice, highest
-from .stats.delong import Comparison, Placements
-from .stats.estimate import Estimate
-from .stats.metrics import METRICS
+import numpy as np
+
+from .cases import Cases, Score, Summary, kept
+from .options import check_one_each, one_for
+from .stats.counts import Counts, Floats
+from .stats.design import Design, Spread
+from .stats.influence import slots_of
 from .stats.ranking import Ranking, SortedScores
 from .stats.steps import Steps
 
-BEST_METRICS = {"f1": METRICS["f1"], "youden": METRICS["youden_j"]}
+_WORTH_THREADS = 200_000
 
 
 @dataclass(frozen=True)
-class ScoreStudy:
+class Scored:
+    """One score on one set of cases. Its rows are kept only if they will be needed again."""
+
     name: str
-    direction: str
+    index: int
+    is_prediction: bool
+    design: Design
     ranking: Ranking
     steps: Steps
-    areas: dict[str, Estimate]
-    auc_variance: float | None
-    best: dict[str, Choice]
+    values: Floats | None = None
+    slots: np.ndarray | None = None
+    groups: tuple["Scored", ...] = ()
+
+    @property
+    def direction(self) -> str:
+        return "higher" if self.ranking.sign > 0 else "lower"
+
+    @property
+    def operator(self) -> str:
+        return "≥" if self.ranking.sign > 0 else "≤"
+
+    @property
+    def is_probability(self) -> bool:
+        """Whether every score lies from 0 to 1."""
+        low, high = self.ranking.extremes()
+        return 0 <= low <= high <= 1
+
+    @property
+    def is_yes_no(self) -> bool:
+        """A prediction, or a score with only two values."""
+        if self.is_prediction:
+            return True
+        loosest, strictest = self.ranking.extremes()[:: self.ranking.sign]
+        return self.ranking.next_looser(strictest) == loosest
+
+    def is_cleared(self, threshold: float) -> np.ndarray:
+        assert self.values is not None
+        return self.values < threshold if self.ranking.sign > 0 else self.values > threshold
+
+    def cells(self, threshold: float) -> np.ndarray:
+        """Each row's place in the order TP, FP, FN, TN."""
+        cells: np.ndarray = 2 * self.is_cleared(threshold).view(np.uint8) + ~self.design.truth
+        return cells
+
+    def at(self, threshold: float) -> tuple[Counts[int], Spread | None]:
+        return self.ranking.at(threshold), None if self.design.is_plain else self.design.spread(
+            self.cells(threshold), 4
+        )
+
+    def observed(self, threshold: float) -> Counts[int]:
+        """The cases in each cell, without their weights."""
+        if self.design.weight is None:
+            return self.ranking.at(threshold)
+        return Counts(*np.bincount(self.cells(threshold), self.design.count, 4).astype(int).tolist())
+
+    def amounts(self, counts: Counts[int]) -> Counts[int]:
+        """As users see them: cases, or weighted totals."""
+        return Counts(*map(self.design.amount, counts))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    left_out: int
+    date: date | None
 
 
 @dataclass(frozen=True)
 class Study:
-    summary: InputSummary
-    scores: tuple[ScoreStudy, ...]
-    comparisons: tuple[Comparison, ...]
+    summary: Summary | None = None
+    scores: tuple[Scored, ...] = ()
+    groups: tuple[Group, ...] = ()
+
+    @classmethod
+    def of(cls, cases: Cases, directions: tuple[str, ...] = ("higher",)) -> "Study":
+        ranked = sum(not score.is_prediction for score in cases.scores)
+        if ranked != len(directions):
+            check_one_each("direction", directions, len(cases.scores))
+        signs = [
+            1 if score.is_prediction or one_for(index, directions) == "higher" else -1
+            for index, score in enumerate(cases.scores)
+        ]
+        if len(cases.truth) < _WORTH_THREADS or not cases.groups:
+            whole, parts = _scored(cases, signs, is_whole=True), [_scored(part, signs) for part in cases.by_group()]
+        else:
+            with ThreadPoolExecutor(2) as pool:
+                pending = pool.submit(_scored, cases, signs, is_whole=True)
+                parts, whole = list(pool.map(lambda part: _scored(part, signs), cases.by_group())), pending.result()
+        scores = tuple(replace(one, groups=tuple(part[one.index] for part in parts)) for one in whole)
+        if not (found := cases.groups):
+            return cls(cases.summary, scores)
+        return cls(
+            cases.summary,
+            scores,
+            tuple(map(Group, found.names, found.left_out, found.dates or [None] * len(found.names))),
+        )
+
+    @property
+    def design(self) -> Design:
+        return self.scores[0].design
 
 
-def study_data(
-    file: IO[bytes], reading: ReadOptions, directions: Sequence[str], limits: Limits, memo: Memo = keep_nothing
-) -> Study:
-    dataset = read_dataset(read_within(file, limits), reading, limits, memo)
-    columns = len(dataset.summary.roles.scores)
-    if len(directions) not in (1, columns):
-        message = f"Give one direction, or one for each score column: there are {len(directions)} for {columns}."
-        raise Refusal(message, "direction")
-    scores = tuple(_study_score(dataset, index, directions[index % len(directions)]) for index in range(columns))
-    return Study(dataset.summary, scores, _compare(dataset, scores) if columns > 1 else ())
+def _scored(cases: Cases, signs: list[int], is_whole: bool = False) -> list[Scored]:
+    design = Design.of(cases.truth, cases.count, cases.weight, cases.cluster)
+    needs_rows = not design.is_plain or design.subject is not None or (is_whole and len(signs) > 1)
+    classes = (cases.truth, ~cases.truth)
 
+    def rank(index: int, score: Score) -> Scored:
+        def sort(side: np.ndarray) -> tuple[SortedScores, np.ndarray | None]:
+            values = kept(score.values, side)
+            if design.mass is None and not needs_rows:
+                return SortedScores.of(values, signs[index]), None
+            ordered, order = SortedScores.with_order(
+                values, None if design.mass is None else kept(design.mass, side), signs[index]
+            )
+            return ordered, np.flatnonzero(side)[order] if needs_rows else None
 
-def _study_score(dataset: Dataset, index: int, direction: str) -> ScoreStudy:
-    sign = SIGNS[direction]
-    positives, negatives = (
-        SortedScores.of(cases.scores[index], cases.counts, sign) for cases in (dataset.positives, dataset.negatives)
-    )
-    ranking = Ranking(positives, negatives, sign)
-    steps = Steps.of(ranking)
-    auc = areas.roc_auc(steps)
-    return ScoreStudy(
-        name=dataset.summary.roles.scores[index].title,
-        direction=direction,
-        ranking=ranking,
-        steps=steps,
-        areas={"roc_auc": auc, **areas.precision_areas(steps)},
-        auc_variance=delong.auc_variance(steps, float(auc.value or 0)),
-        best={key: highest(metric, ranking, steps) for key, metric in BEST_METRICS.items()},
-    )
+        if is_whole and len(cases.truth) >= _WORTH_THREADS:
+            with ThreadPoolExecutor(2) as pool:
+                (positives, first), (negatives, second) = pool.map(sort, classes)
+        else:
+            (positives, first), (negatives, second) = map(sort, classes)
+        steps = Steps.of(ranking := Ranking(positives, negatives, signs[index]))
+        found = Scored(score.name, index, score.is_prediction, design, ranking, steps)
+        return (
+            found
+            if first is None or second is None
+            else replace(found, values=score.values, slots=slots_of(ranking, steps, (first, second)))
+        )
 
-
-def _compare(dataset: Dataset, scores: Sequence[ScoreStudy]) -> tuple[Comparison, ...]:
-    pairs = list(combinations(range(len(scores)), 2))
-    if reason := scores[0].steps.absent_class:
-        return tuple(Comparison(first, second, None, reason=reason) for first, second in pairs)
-    aucs = [float(score.areas["roc_auc"].value or 0) for score in scores]
-    if scores[0].auc_variance is None:
-        return tuple(Comparison(a, b, aucs[a] - aucs[b], reason=delong.TOO_FEW) for a, b in pairs)
-    classes = (dataset.positives, dataset.negatives)
-    shares = [
-        delong.case_shares(score.steps, *(score.ranking.orient(cases.scores[index]) for cases in classes))
-        for index, score in enumerate(scores)
-    ]
-
-    def test(a: int, b: int) -> Comparison:
-        gaps = [Placements(shares[a][side] - shares[b][side], cases.counts) for side, cases in enumerate(classes)]
-        return delong.paired_test(a, b, aucs[a] - aucs[b], gaps, scores[0].steps)
-
-    return delong.with_holm([test(*pair) for pair in pairs])
+    return [rank(index, score) for index, score in enumerate(cases.scores)]

@@ -12,7 +12,7 @@ with serving([sys.argv[1], *WAITRESS[1:]], {"wait_seconds": 60}) as server:
         "/guide": b"Matthews correlation",
         "/methods": b"Clopper",
         "/static/screen.css": b"--surface",
-        "/static/fourfold.js": b"data-live",
+        "/static/live.js": b"data-live",
         results: b"0.6571",
         f"{results}report.pdf": b"%PDF",
     }

@@ -1,35 +1,77 @@
 """Short ways to run Fourfold, and slow, obvious answers to check it against."""
 
+import csv
 import io
+import json
 import time
-from dataclasses import fields
 from fractions import Fraction
 
 import numpy as np
 import openpyxl
+import pytest
 from hypothesis import strategies as st
 
-from fourfold.options import Options
-from fourfold.reading.options import Limits, ReadOptions
-from fourfold.render.json_report import json_report
-from fourfold.service import report_study
-from fourfold.study import study_data
+import fourfold
+from fourfold.analyses.thresholds import Best, Targets
+from fourfold.render.formats import FORMATS
 
-READING = {field.name for field in fields(ReadOptions)}
 SIX_CASES = "label,score\n1,0.9\n0,0.7\n1,0.6\n0,0.4\n1,0.3\n0,0.1\n"
+_ABOUT_THE_FILE = ("input", "methods", "results", "paragraph", "notices", "settings")
 
 
-def analyse(data, limits=None, **given):
-    """The Report of some text or bytes."""
-    reading = ReadOptions(**{name: value for name, value in given.items() if name in READING})
-    options = Options(**{name: value for name, value in given.items() if name not in READING})
-    file = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return report_study(study_data(file, reading, options.direction, limits or Limits()), options)
+def analyse(data, **options):
+    """The Report of a file's text or bytes."""
+    return fourfold.analyze(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
+
+
+def refusal_of(data, **options):
+    with pytest.raises(fourfold.InputError) as caught:
+        analyse(data, **options)
+    return caught.value
+
+
+def as_keywords(options):
+    """An answer's options."""
+    return {name: texts or True for name, texts in options.items()}
 
 
 def figures(report):
     """Everything calculated, without what only describes the file."""
-    return {key: value for key, value in json_report(report).items() if key not in ("input", "paragraph", "notices")}
+    return {key: value for key, value in report.to_dict().items() if key not in _ABOUT_THE_FILE}
+
+
+def flattened(document, path=""):
+    """Nested figures as one dict, which pytest.approx can compare."""
+    if not isinstance(document, dict | list):
+        return {path: document}
+    items = document.items() if isinstance(document, dict) else enumerate(document)
+    return {name: value for key, one in items for name, value in flattened(one, f"{path}/{key}").items()}
+
+
+def ends(estimate):
+    return estimate.low, estimate.high
+
+
+def choices_of(report):
+    return report[Best].choices | (report[Targets].choices if report.get(Targets) else {})
+
+
+def tables_of(report, medium="text"):
+    return {table.key: table for table in reversed(report.tables(medium))}
+
+
+def export(report, name):
+    return b"".join(FORMATS[name].render(report))
+
+
+def parsed_csv(data):
+    """The figures' lines, and the threshold table's."""
+    parts = data.decode("utf-8-sig").partition("\r\n\r\n")[::2]
+    return [list(csv.DictReader(io.StringIO(part, newline=""), strict=True)) for part in parts]
+
+
+def parsed_json(data):
+    return json.loads(data, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
 
 
 def as_text(rows, header="label,score"):
@@ -38,10 +80,8 @@ def as_text(rows, header="label,score"):
 
 def of_cases(cases, **given):
     """The Report of (label, score) pairs, or of (label, score, count) triples."""
-    has_counts = len(cases[0]) == 3
-    text = as_text(cases, "label,score,count" if has_counts else "label,score")
-    columns = {"label_column": "label", "score_column": ("score",), "count_column": "count" if has_counts else None}
-    return analyse(text, decimal_mark=".", **columns, **given)
+    labels, scores, *counts = map(np.array, zip(*cases, strict=True))
+    return fourfold.evaluate(labels, scores, count=counts[0] if counts else None, **given)
 
 
 def random_cases(seed, size=300, share=0.3, decimals=None):
@@ -49,6 +89,14 @@ def random_cases(seed, size=300, share=0.3, decimals=None):
     labels = (rng.random(size) < share).astype(int)
     scores = 1 / (1 + np.exp(1 - 1.2 * labels - rng.standard_normal(size)))
     return list(zip(labels.tolist(), (scores if decimals is None else scores.round(decimals)).tolist(), strict=True))
+
+
+def two_scores(seed, size=300):
+    """Labels, and two correlated probabilities of which the first is the better."""
+    rng = np.random.default_rng(seed)
+    labels, (shared, first, second) = rng.random(size) < 0.35, rng.standard_normal((3, size))
+    latent = {"a": 1.8 * labels + shared + first / 2, "b": 1.1 * labels + shared + second / 2}
+    return labels, {name: (1 / (1 + np.exp(0.8 - one))).round(3).clip(0.001, 0.999) for name, one in latent.items()}
 
 
 def expanded(counted):

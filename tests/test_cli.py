@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from pypdf import PdfReader
 
 from benchmarks.serving import FOURFOLD
 from fourfold.cli import main
-from fourfold.examples import EXAMPLES
 from fourfold.render.formats import FORMATS
+from fourfold.web.examples import EXAMPLES
 from tests.support import SIX_CASES
 
 
@@ -35,9 +34,17 @@ def test_the_example_gives_its_documented_figures():
     assert report["counts"] == {"tp": 5, "fp": 3, "fn": 2, "tn": 2}
 
 
-@pytest.mark.parametrize("command", ["counts 1 2 3 4", "analyze -"])
 @pytest.mark.parametrize(
-    ("ending", "start"), [("pdf", b"%PDF"), ("csv", b"\xef\xbb\xbf"), ("json", b"{"), ("txt", b"Settings")]
+    "command",
+    [
+        "counts 1 2 3 4",
+        "analyze -",
+        "rates --lr-positive 6 --lr-negative .2 --prevalence 1/4",
+        "plan --auc .8 --margin .1 --prevalence 30%",
+    ],
+)
+@pytest.mark.parametrize(
+    ("ending", "start"), [("pdf", b"%PDF"), ("csv", b"\xef\xbb\xbf"), ("json", b"{"), ("docx", b"PK")]
 )
 def test_the_output_file_names_the_format(command, ending, start, tmp_path):
     assert run(f"{command} --output {tmp_path}/report.{ending}").exit_code == 0
@@ -123,7 +130,6 @@ def in_shell(command, directory):
         ("fourfold analyze - <&-", 2),
         ("fourfold analyze scores.csv >&-", 2),
         ("fourfold analyze scores.csv --output /dev/null", 0),
-        ("MPLBACKEND=module://matplotlib_inline.backend_inline fourfold analyze scores.csv --output a.pdf", 0),
     ],
 )
 def test_an_odd_environment_gives_no_traceback(tmp_path, command, status):
@@ -134,13 +140,3 @@ def test_an_odd_environment_gives_no_traceback(tmp_path, command, status):
 def test_ctrl_c_while_starting_is_quiet(tmp_path):
     (tmp_path / "click.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
     assert in_shell("PYTHONPATH=. fourfold counts 1 2 3 4", tmp_path).stderr == b""
-
-
-def test_a_users_matplotlibrc_changes_no_chart(tmp_path):
-    def pages():
-        in_shell("fourfold analyze scores.csv --output report.pdf", tmp_path).check_returncode()
-        return [page.get_contents().get_data() for page in PdfReader(tmp_path / "report.pdf").pages]
-
-    plain = pages()
-    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nsavefig.bbox: tight\nlines.marker: x\n")
-    assert pages() == plain

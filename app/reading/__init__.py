@@ -1,1 +1,1 @@
-"""Bytes to a dataset in four stages: decode, find the table, choose columns, read values."""
+"""From a file, a data frame or arrays to Cases: open a table, propose how to read it, and read it strictly."""

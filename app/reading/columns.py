@@ -1,101 +1,119 @@
-"""What each column holds, as far as a sample shows."""
+"""What each column holds, as far as a sample shows. Nothing is worked out until it is asked for."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import pairwise
 
-import polars as pl
-
-from . import names
-from .fields import Types, field, read_fields
-from .layout import Layout
-from .numbers import is_missing, parse_texts, reads_either_way
-from .options import NO_COUNT_COLUMN, Limits
-from .problems import clipped
+from ..text import clipped
+from . import names, numbers
+from .options import NONE
+from .table import Table
 
 MOST_LABEL_VALUES = 10
 
 
 @dataclass(frozen=True)
 class Column:
-    field: int  # its place among a line's fields
+    index: int  # in the table
+    position: int  # as users count
     name: str
     title: str
     reference: str  # what an option must say to mean this column
-    position: int
-    filled: int
-    distinct: int
-    is_numeric: bool
-    is_whole: bool
-    could_be_count: bool  # whole, if 1.250 is a thousand and more
-    is_sequence: bool
+    is_hidden: bool
+    sample: Callable[[], list[str]] = field(compare=False)
+    rare_values: list[str] = field(compare=False, default_factory=list)  # found beyond the sample
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """Those that are not missing."""
+        trimmed = (cell.strip() for cell in (*self.sample(), *self.rare_values))
+        return [cell for cell in trimmed if not numbers.is_missing(cell[:20])]
+
+    @cached_property
+    def unit(self) -> str:
+        return numbers.unit_of(self.cells[:60])
+
+    @cached_property
+    def _parsed(self) -> list[float | None]:
+        return numbers.parse_texts([numbers.bare(cell, self.unit)[:100] for cell in self.cells])
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [value for value in self._parsed if value is not None]
+
+    @cached_property
+    def values(self) -> set[str | float]:
+        return {
+            cell.casefold() if value is None else value for cell, value in zip(self.cells, self._parsed, strict=True)
+        }
+
+    @cached_property
+    def distinct(self) -> int:
+        """Without words such as “unknown”."""
+        return sum(not (isinstance(value, str) and names.means_unknown(value)) for value in self.values)
+
+    @property
+    def is_numeric(self) -> bool:
+        return 0 < 2 * (len(self.numbers) + self.cells.count(numbers.UNSAVED_FORMULA)) >= len(self.cells)
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.numbers) and all(value.is_integer() for value in self.numbers)
+
+    @property
+    def is_graded(self) -> bool:
+        """Numbers that are more than two codes."""
+        return self.is_numeric and (len(set(self.numbers)) > 2 or not self.is_whole)
+
+    @property
+    def could_be_count(self) -> bool:
+        """Whole, if 1.250 is a thousand and more."""
+        pairs = zip(self.cells, self._parsed, strict=True)
+        return self.is_numeric and all(
+            n is None or (n >= 0 and n.is_integer()) or numbers.reads_either_way(cell) for cell, n in pairs
+        )
 
     @property
     def is_unique(self) -> bool:
-        return self.distinct == self.filled > 1
+        return len(self.values) == len(self.cells) > 1
+
+    @property
+    def is_rising(self) -> bool:
+        return self.is_whole and len(self.numbers) == len(self.cells) and all(a < b for a, b in pairwise(self.numbers))
 
     @property
     def is_id(self) -> bool:
-        if (self.is_numeric and not self.is_whole) or self.distinct <= 2 < self.filled:
+        if (self.is_numeric and not self.is_whole) or self.distinct <= 2 < len(self.cells):
             return False
+        if names.ends_in_id(self.name) or names.is_subject(self.name):
+            return True
+        is_counter = self.is_whole and len(head := self.numbers[:30]) > 2 and all(b - a == 1 for a, b in pairwise(head))
         if self.name:
-            return names.is_id_name(self.name, self.is_unique) or (self.is_sequence and self.position == 1)
-        return self.position == 1 and (self.is_sequence or (self.is_unique and not self.is_numeric))
+            return (self.is_unique and names.is_row_name(self.name)) or (
+                is_counter and self.position == 1 and not names.mentions_score(self.name)
+            )
+        return self.position == 1 and (is_counter or (self.is_unique and not self.is_numeric))
 
     @property
     def could_be_label(self) -> bool:
         if self.distinct <= 2:
-            return self.filled > 0
-        is_measured = self.is_numeric and not self.is_whole
-        return self.distinct <= MOST_LABEL_VALUES and not is_measured and not self.is_unique
+            return bool(self.cells) and numbers.UNSAVED_FORMULA not in self.cells
+        return self.distinct <= MOST_LABEL_VALUES and not self.is_unique and (self.is_whole or not self.is_numeric)
 
 
-def describe(text: bytes, layout: Layout, is_label_stated: bool, limits: Limits) -> list[Column]:
+def describe(table: Table) -> list[Column]:
     """Every column that has a name or a value."""
-    by_field = [
-        [row.cells[index] for row in layout.sample if index < len(row.cells) and row.cells[index]]
-        for index in range(len(layout.names))
-    ]
-    if not (layout.is_all_sampled or is_label_stated or any(map(names.is_label_name, layout.names))):
-        _add_rare_values(by_field, text, layout, limits)
-    texts = list({cell for cells in by_field for cell in cells})
-    value_of = dict(zip(texts, parse_texts(texts), strict=True))
-    in_head = len(layout.sample) if len(layout.sample) < 40 else 30
-    border = int(layout.separator == "|" and not layout.names[0] and not by_field[0])
-    columns, titles = [], Counter(map(clipped, layout.names))
-    for index, (name, found) in enumerate(zip(layout.names, by_field, strict=True)):
-        if not (name or found):
-            continue
-        cells = [cell for cell in found if not is_missing(cell)]
-        numbers = [(cell, value) for cell in cells if (value := value_of[cell]) is not None]
-        values = [value for _, value in numbers]
-        position, is_whole = index + 1 - border, bool(values) and all(value.is_integer() for value in values)
-        has_own_name = bool(name) and titles[clipped(name)] == 1
-        columns.append(
-            Column(
-                field=index,
-                name=name,
-                title=clipped(
-                    name if has_own_name else f"{name} (column {position})" if name else f"column {position}"
-                ),
-                reference=name if has_own_name and clipped(name) == name != NO_COUNT_COLUMN else str(position),
-                position=position,
-                filled=len(cells),
-                distinct=len({cell if value_of[cell] is None else value_of[cell] for cell in cells}),
-                is_numeric=bool(values) and 2 * len(values) >= len(cells),
-                is_whole=is_whole,
-                could_be_count=bool(values) and all(n.is_integer() or reads_either_way(cell) for cell, n in numbers),
-                is_sequence=is_whole and len(values) > 2 and all(b - a == 1 for a, b in pairwise(values[:in_head])),
+    columns, titles = [], Counter(map(clipped, table.names))
+    for index, name in enumerate(table.names):
+        if name or any(map(str.strip, table.sample(index))):
+            position, is_own = index + 1 - table.first_position, bool(name) and titles[clipped(name)] == 1
+            title = clipped(name if is_own else f"{name} (column {position})" if name else f"column {position}")
+            reference = name if is_own and title == name == name.strip() and name.lower() != NONE else str(position)
+            columns.append(
+                Column(
+                    index, position, name, title, reference, index in table.hidden_columns, partial(table.sample, index)
+                )
             )
-        )
     return columns
-
-
-def _add_rare_values(by_field: list[list[str]], text: bytes, layout: Layout, limits: Limits) -> None:
-    """A label with rare positives looks constant in a sample, so look through the whole of each such column."""
-    constant = [index for index, cells in enumerate(by_field) if len({c for c in cells if not is_missing(c)}) == 1]
-    if constant:
-        types = Types({index: pl.Categorical(pl.Categories.random()) for index in constant})
-        frame = read_fields(text, layout, types, [field(index) for index in constant], limits)[1]
-        for index, column in zip(constant, frame.head(frame.height - max(layout.totals, default=0)), strict=True):
-            by_field[index] += [cell.strip() for cell in column.drop_nulls().unique().head(MOST_LABEL_VALUES + 1)]

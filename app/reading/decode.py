@@ -1,22 +1,17 @@
 """A file's bytes to UTF-8 text with one kind of line, or a refusal that names the format found."""
 
 import codecs
-import io
 import re
-from typing import IO
 
 import numpy as np
 
-from .options import MEGABYTE, Limits
-from .problems import Refusal, TooLarge
+from ..errors import TooLarge, refusal
+from ..settings import MEGABYTE, Limits
 
 _UNPACK = "Unpack it and use the CSV file inside."
-_SAVE_AS = "Save the sheet as .xlsx or CSV."
 _EXPORT = "Export the label and score columns as CSV."
 _COPY = "Copy the table out of it and paste that."
 _SIGNATURES = (
-    (rb"\xd0\xcf\x11\xe0", "an old .xls or a password-protected workbook", _SAVE_AS),
-    (rb"PAR1[\x00-\x1f]", "a Parquet file", _EXPORT),
     (rb"ARROW1\x00", "an Arrow or Feather file", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array file", "Write it out with numpy.savetxt."),
     (rb"SQLite format 3", "a SQLite database", _EXPORT),
@@ -26,51 +21,26 @@ _SIGNATURES = (
     (rb"%PDF-", "a PDF document", _COPY),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", "Type or paste the numbers as text."),
     (rb"(?i:\s*(<!doctype html|<html|<table|<\?xml))|\{\\rtf", "an HTML, XML or rich-text document", _COPY),
-    (rb"\s*(\[\s*[\[{]|\{\s*\")", "JSON or a printed array", _EXPORT),
+    (rb"\s*\[\s*\[", "a printed array, or JSON without names", _EXPORT),
 )
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _HEAD = 4096
 _BLOCK = 1 << 20
 
 
-def check_size(size: int, limits: Limits) -> None:
-    if size > limits.upload_bytes:
-        advice = "Keep only the label and score columns, or group equal rows with a count column."
-        raise TooLarge("The data are larger than", f"{limits.max_upload_mb:g} MB", "max_upload_mb", advice)
-
-
-def size_of(file: IO[bytes]) -> int:
-    start = file.tell()
-    return file.seek(0, io.SEEK_END) - file.seek(start)
-
-
-def read_within(file: IO[bytes], limits: Limits) -> bytes:
-    """A file's bytes. One that is too large is refused unread; a pipe is read only as far as the limit."""
-    if file.seekable():
-        check_size(size_of(file), limits)
-    # Asking for all that the limit allows would allocate it.
-    out = io.BytesIO(file.read(size_of(file)) if file.seekable() else b"")
-    out.seek(0, io.SEEK_END)
-    while block := file.read(_BLOCK):
-        check_size(out.tell() + len(block), limits)
-        out.write(block)
-    return out.getvalue()
-
-
-def to_text(data: bytes, limits: Limits) -> bytes:
+def to_text(data: bytes) -> bytes:
     for signature, found, advice in _SIGNATURES:
         if re.match(signature, data[:_HEAD], re.DOTALL):
-            raise Refusal(f"This is {found}, which Fourfold does not read. {advice}")
+            raise refusal(f"This is {found}, which Fourfold does not read. {advice}")
     # ASCII is UTF-8 already, and converting a large file would copy it twice.
     text = plain if (plain := data.removeprefix(codecs.BOM_UTF8)).isascii() else _utf8(data)
     head = text[:_HEAD]
     if len(_CONTROL.findall(head)) > len(head) / 50 or head.count(0) > len(head) * 0.6:
-        raise Refusal(f"This is a binary file, not text. {_EXPORT}")
+        raise refusal(f"This is a binary file, not text. {_EXPORT}")
     if b"\0" in text:
         text = text.replace(b"\0", b"")
     if _has_bare_return(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    _check_lines(text, limits)
     return text
 
 
@@ -88,7 +58,7 @@ def _has_bare_return(text: bytes) -> bool:
     return text.endswith(b"\r") or any(((block[:-1] == 13) & (block[1:] != 10)).any() for block in blocks)
 
 
-def _check_lines(text: bytes, limits: Limits) -> None:
+def check_lines(text: bytes, limits: Limits) -> None:
     longest, start = int(limits.max_line_mb * MEGABYTE), 0
     while len(text) - start > longest:
         end = text.rfind(b"\n", start, start + longest + 1)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -24,10 +25,38 @@ _NUMBER = rf"^(?:[+-]|{_MINUS})?(?:{_UNGROUPED}|{_COMMA_GROUPS}|{_POINT_GROUPS}|
 # 1,234 and 1.234 are the only shapes that read differently under the two decimal marks.
 _EITHER_WAY = rf"^[^0-9.,]?{_LEAD}[.,][0-9]{{3}}\s*%?$"
 _NUMBER_IN_PYTHON = re.compile(_NUMBER)
+# [0.93], tensor(0.93, device='cpu'), np.float32(0.93), and Weka's *0.93.
+WRAPPED = r"^(?:\*|(?:[A-Za-z_][\w.]*\(\[*|\[+)\s*)([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)\s*\]*(?:, ?[a-z_]+=[^,]*?)*\)?$"
+BEYOND_LIMIT = r"^(?:[<>]=?|[≤≥])\s*"
+_WITH_UNIT = re.compile(r"([-+−]?[0-9.,]+)\s*((?:[^\W\d_]|[°/×])[^\s,;]{0,15}|(?<=\s)10[\^*]\d+/\w+)$")
+UNSAVED_FORMULA = "(formula with no saved value)"
 
 
 def is_number(cell: str) -> bool:
     return _NUMBER_IN_PYTHON.match(cell) is not None
+
+
+def unit_of(cells: Sequence[str]) -> str:
+    """The unit that follows nearly all of these numbers, if one does."""
+    units = Counter(_unit(cell) for cell in cells if not is_missing(cell))
+    unit, times = units.most_common(1)[0] if units else ("", 0)
+    return unit if times >= 0.8 * units.total() else ""
+
+
+def _unit(cell: str) -> str:
+    found = len(cell) < 50 and not is_number(cell) and _WITH_UNIT.match(re.sub(BEYOND_LIMIT, "", cell))
+    return found[2] if found and is_number(found[1]) else ""
+
+
+def bare(cell: str, unit: str = "") -> str:
+    """A cell without the brackets, the limit's sign or the unit that its number may have."""
+    if len(cell) > 100 or is_number(cell):
+        return cell
+    return re.sub(BEYOND_LIMIT, "", re.sub(WRAPPED, r"\1", cell)).removesuffix(unit).strip()
+
+
+def is_measurement(cell: str) -> bool:
+    return is_number(bare(cell, _unit(cell))) or cell == UNSAVED_FORMULA
 
 
 def is_missing(cell: str) -> bool:
@@ -94,8 +123,8 @@ def parse_texts(texts: Sequence[str], mark: str = ".") -> list[float | None]:
     """A few trimmed texts. Plain ones skip the query, which costs a millisecond however short it is."""
     cells = pl.Series("cell", texts, pl.String)
     plain: list[float | None] = cells.cast(pl.Float64, strict=False).to_list()
-    pairs = zip(texts, plain, strict=True)
-    if mark == "." and all(not is_number(text) if value is None else math.isfinite(value) for text, value in pairs):
+    plain = [value if value is not None and math.isfinite(value) else None for value in plain]
+    if mark == "." and not any(value is None and is_number(text) for text, value in zip(texts, plain, strict=True)):
         return plain
     return cells.to_frame().select(parse(pl.col("cell"), mark)).to_series().to_list()
 

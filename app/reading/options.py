@@ -1,34 +1,79 @@
-"""What the user can say about a file, and how large a file may be."""
+"""What the user can say about a file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-MEGABYTE = 1_000_000
-NO_COUNT_COLUMN = "none"
+from ..errors import Problem
+from ..options import OptionSet, option
+from ..rules import Choice, Number, Switch, Text
+
+NONE = "none"
 MOST_SCORES = 10
+SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "space": " "}
+_COLUMN = "A name, or a position from 1."
+_OR_NONE = "A name, a position from 1, or “none”."
 
 
 @dataclass(frozen=True)
-class ReadOptions:
-    positive: tuple[str, ...] = ("1",)
-    ignore_label: tuple[str, ...] = ()
-    exact_labels: bool = False
-    label_column: str | None = None
-    score_column: tuple[str, ...] = ()
-    count_column: str | None = None
-    sheet: str | None = None
-    decimal_mark: str | None = None
-    skip_bad_rows: bool = False
+class LabelOptions(OptionSet):
+    """Those that also apply to arrays."""
+
+    positive: tuple[str, ...] = option("Positive label", Text(), "Every other label is negative.", ())
+    ignore_label: tuple[str, ...] = option("Label to leave out", Text(), "Rows with this label are not used.", ())
+    exact_labels: bool = option("Match labels exactly", Switch(), "Count look-alikes and stray text as negative.")
+    predicted_positive: tuple[str, ...] = option("Positive prediction", Text(), "If it is not a positive label.", ())
+    predicted_negative: tuple[str, ...] = option("Negative prediction", Text(), "Settles a third result.", ())
+    ignore_prediction: tuple[str, ...] = option("Prediction to leave out", Text(), "Such as Indeterminate.", ())
+    decimal_mark: str | None = option("Decimal mark", Choice({".": "Point", ",": "Comma"}), "Settles what 1,234 means.")
+    beyond_limit: bool = option("Read scores beyond a limit", Switch(), "<0.01 as half the limit, and >100 as twice.")
+    skip_bad_rows: bool = option("Leave out rows that cannot be read", Switch(), "They are counted and listed.")
 
 
 @dataclass(frozen=True)
-class Limits:
-    max_upload_mb: float = 500
-    max_workbook_mb: float = 200
-    max_line_mb: float = 1
-    max_rows: int = 20_000_000
-    max_columns: int = 1_000
-    max_labels: int = 1_000
+class LayoutOptions(OptionSet):
+    sheet: str | None = option("Sheet", Text(), f"Of a workbook. {_COLUMN}")
+    header: int | str | None = option(
+        "Header line",
+        Number("a line's number, or “none”", lambda n: 1 <= n <= 10_000, is_whole=True, words=(NONE,)),
+        "The line that names the columns, or “none”.",
+    )
+    separator: str | None = option(
+        "Separator",
+        Choice(
+            {name: name.title() for name in SEPARATORS},
+            {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab"},
+        ),
+        "What stands between the columns.",
+    )
+    quoted_lines: str | None = option(
+        "Quoted lines",
+        Choice({"text": "Text in one cell", "rows": "Rows"}),
+        "What lines between two quotation marks are.",
+    )
 
-    @property
-    def upload_bytes(self) -> int:
-        return int(self.max_upload_mb * MEGABYTE)
+
+@dataclass(frozen=True)
+class ReadOptions(LayoutOptions, LabelOptions):
+    label_column: str | None = option("Label column", Text(), _COLUMN)
+    score_column: tuple[str, ...] = option("Score column", Text(), _COLUMN, ())
+    prediction_column: tuple[str, ...] = option("Prediction column", Text(), f"Of yes/no results. {_COLUMN}", ())
+    score_is_confidence_in: str | None = option(
+        "Predicted class column", Text(), f"Where the score is the confidence in that class. {_OR_NONE}"
+    )
+    count_column: str | None = option("Count column", Text(), f"How many cases each row stands for. {_OR_NONE}")
+    weight_column: str | None = option("Weight column", Text(), f"Of sampling weights. {_OR_NONE}")
+    cluster_column: str | None = option("Subject column", Text(), f"Where a subject has several rows. {_OR_NONE}")
+    group_column: str | None = option("Group column", Text(), f"Such as the site. {_OR_NONE}")
+    positives_column: str | None = option("Positives' column", Text(), "Where each class's scores have a column.")
+    negatives_column: str | None = option("Negatives' column", Text(), "Where each class's scores have a column.")
+    where: tuple[str, ...] = option("Rows to keep", Text(), "As COLUMN=VALUE. The others are left out.", ())
+    hidden_rows: str | None = option("Hidden rows", Choice({"use": "Use", "skip": "Skip"}), "Of a workbook.")
+
+    def problems(self) -> Iterator[Problem]:
+        if len(self.score_column) + len(self.prediction_column) > MOST_SCORES:
+            yield Problem(f"Choose at most {MOST_SCORES} score and prediction columns.", "score_column")
+        if (self.positives_column is None) != (self.negatives_column is None):
+            absent = "negatives_column" if self.positives_column else "positives_column"
+            yield Problem("Give both the positives' column and the negatives' column, or neither.", absent)
+        if any("=" not in condition for condition in self.where):
+            yield Problem("Write the rows to keep as COLUMN=VALUE.", "where")

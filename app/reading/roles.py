@@ -1,186 +1,332 @@
-"""Which column holds the label, which the scores, and which the counts. Where that is unclear, ask."""
+"""Which column does what: as the options state it, or else as the evidence proposes, with a doubt where it is weak."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
+from ..errors import Answer, Problem, refusal
+from ..text import quoted
 from . import names
 from .columns import MOST_LABEL_VALUES, Column
-from .layout import Layout
-from .options import MOST_SCORES, NO_COUNT_COLUMN, ReadOptions
-from .problems import Answer, Refusal, quoted
+from .options import MOST_SCORES, NONE, ReadOptions
 
+# The options that name columns. Each is also the name of a role.
+ROLES = (
+    "label_column",
+    "score_column",
+    "prediction_column",
+    "score_is_confidence_in",
+    "count_column",
+    "weight_column",
+    "cluster_column",
+    "group_column",
+    "positives_column",
+    "negatives_column",
+)
+OPTIONAL_ROLES = ("score_is_confidence_in", "count_column", "weight_column", "cluster_column", "group_column")
 _SPLIT_DECIMALS = " If the scores have decimal commas, separate the columns with semicolons or tabs instead."
+Test = Callable[[Column], object]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Roles:
-    label: Column
-    scores: tuple[Column, ...]
-    count: Column | None
-    unused: tuple[Column, ...]
+    columns: Sequence[Column]
+    taken: dict[str, list[Column]] = field(default_factory=lambda: {role: [] for role in ROLES})
+    kept_values: dict[Column, list[str]] = field(default_factory=dict)  # from `where`
+    doubts: list[Problem] = field(default_factory=list)
+
+    def one(self, role: str) -> Column | None:
+        return next(iter(self.taken[role]), None)
+
+    @property
+    def tests(self) -> list[Column]:
+        return self.taken["score_column"] + self.taken["prediction_column"]
+
+    @property
+    def unused(self) -> list[Column]:
+        used = {*self.kept_values, *(column for columns in self.taken.values() for column in columns)}
+        return [column for column in self.columns if column not in used]
+
+    @property
+    def spare(self) -> list[Column]:
+        """Those that may be proposed."""
+        return [column for column in self.unused if not column.is_hidden]
+
+    def ask(
+        self, message: str, role: str, among: Iterable[Column], likely: Column | None = None, *more: Answer
+    ) -> None:
+        """Reading goes on with the likely column, so that the doubts that it leads to are seen at once."""
+        ordered = sorted(among, key=lambda column: column != likely)
+        self.doubts.append(Problem(message, role, [*(answer_with(role, one, one == likely) for one in ordered), *more]))
+        self.taken[role] += [likely] if likely else []
 
 
-def assign(columns: list[Column], layout: Layout, options: ReadOptions) -> Roles:
-    label = _find(options.label_column, columns, "label_column") if options.label_column else None
-    scores = [_find(reference, columns, "score_column") for reference in options.score_column]
-    count = None
-    if options.count_column and options.count_column.lower() != NO_COUNT_COLUMN:
-        count = _find(options.count_column, columns, "count_column")
-    stated = [column for column in (label, *scores, count) if column]
-    if twice := [column for column in stated if stated.count(column) > 1]:
-        raise Refusal(f"{quoted([twice[0].title])} is chosen twice. Each column can have one role.", "score_column")
-    free = [column for column in columns if column not in stated]
-    wanted = (label is None) + (not scores)
-    if len(free) < wanted:
-        raise Refusal("There are too few columns. Each row needs a label and a score, such as 1,0.87.")
-    if label is None:
-        _refuse_counts_by_class(free)
-    pool = _without_ids(free, wanted, layout)
-    if label is None and not scores and len(pool) == 2:
-        label, score = _order_pair(pool[0], pool[1], free)
-        scores = [score]
-    label = label or _label_among(pool, free, layout, options)
-    pool, free = ([column for column in group if column != label] for group in (pool, free))
-    scores = scores or [_score_among(pool, free, layout)]
-    return Roles(label, tuple(scores), count, tuple(column for column in free if column not in scores))
+def answer_with(role: str, column: Column, is_likely: bool = False) -> Answer:
+    meaning = role.removesuffix("_column").replace("label", "true label").replace("cluster", "subject")
+    return Answer(f"Use {quoted(column.title)} as the {meaning}", {role: (column.reference,)}, is_likely)
 
 
-def _find(reference: str, columns: list[Column], field: str) -> Column:
-    for matches in (
-        [column for column in columns if column.name == reference],
-        [column for column in columns if column.name.casefold() == reference.casefold()],
-        [column for column in columns if str(column.position) == reference],
-    ):
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            raise _ask(f"Several columns are called {quoted([reference])}. Which is meant?", field, matches)
-    raise _ask(f"There is no column {quoted([reference])}. Which is the {field.replace('_', ' ')}?", field, columns)
+def assign(columns: Sequence[Column], options: ReadOptions, has_header: bool) -> Roles:
+    roles = _stated(columns, options)
+    if roles.doubts or roles.one("positives_column"):
+        return roles
+    if len(roles.unused) < (not roles.one("label_column")) + (not roles.tests):
+        raise refusal("There are too few columns. Each row needs a label and a score, such as 1,0.87.")
+    if not (roles.one("label_column") or roles.tests) and _ask_about_class_columns(roles, has_header):
+        return roles
+    if not roles.one("label_column"):
+        _propose_label(roles, options, has_header)
+    if not roles.tests:
+        _propose_score(roles, options, has_header)
+    if not has_header and roles.doubts and len(columns) > 2 and all(column.is_whole for column in columns[-2:]):
+        roles.doubts[0] = replace(roles.doubts[0], message=roles.doubts[0].message + _SPLIT_DECIMALS)
+    return roles
 
 
-def _refuse_counts_by_class(columns: list[Column]) -> None:
-    by_class = {
-        names.class_named(column.name): column.name for column in columns if column.is_whole and column.distinct > 2
+def _matches(reference: str, columns: Sequence[Column]) -> list[Column]:
+    ways: tuple[Test, ...] = (
+        lambda column: column.name == reference,
+        lambda column: column.name.strip().casefold() == reference.strip().casefold(),
+        lambda column: str(column.position) == reference,
+    )
+    return next(filter(None, (list(filter(way, columns)) for way in ways)), [])
+
+
+def _stated(columns: Sequence[Column], options: ReadOptions) -> Roles:
+    roles = Roles(columns)
+    for role in ROLES:
+        given = getattr(options, role)
+        for reference in given if isinstance(given, tuple) else filter(None, [given]):
+            if role in OPTIONAL_ROLES and reference.lower() == NONE:
+                continue
+            if len(found := _matches(reference, columns)) != 1:
+                problem = "Several columns are called" if found else "There is no column"
+                roles.ask(f"{problem} {quoted(reference)}. Which is meant?", role, found or columns)
+            elif found[0] in roles.unused or {role, *_roles_of(found[0], roles)} == {"cluster_column", "group_column"}:
+                roles.taken[role] += found
+            else:
+                roles.doubts.append(
+                    Problem(f"{quoted(found[0].title)} is chosen twice. A column can have one role.", role)
+                )
+    for condition in options.where:
+        splits = ((condition[:at], condition[at + 1 :]) for at, mark in enumerate(condition) if mark == "=")
+        column, value = next(
+            ((one[0], value) for name, value in splits if len(one := _matches(name, columns)) == 1), (None, "")
+        )
+        if column is None or set(_roles_of(column, roles)) & {"score_column", "count_column", "weight_column"}:
+            known = quoted([one.title for one in columns if not one.is_graded or one.could_be_label], joint="or")
+            roles.doubts.append(
+                Problem(f"{quoted(condition)} names no column of categories, such as {known}.", "where")
+            )
+        else:
+            roles.kept_values.setdefault(column, []).append(value.strip())
+    return roles
+
+
+def _roles_of(column: Column, roles: Roles) -> list[str]:
+    return [role for role, columns in roles.taken.items() if column in columns]
+
+
+def _narrowed(columns: Sequence[Column], *tests: Test) -> list[Column]:
+    """Apply each test in turn, unless it would leave nothing."""
+    left = list(columns)
+    for test in tests:
+        left = list(filter(test, left)) or left
+    return left
+
+
+def _only(columns: Iterable[Column]) -> Column | None:
+    found = list(columns)
+    return found[0] if len(found) == 1 else None
+
+
+def _without_ids(columns: Sequence[Column], wanted: int, has_header: bool) -> list[Column]:
+    """An ID that its header gives away is never proposed. One that only looks so stays if it is needed."""
+
+    def is_headed_as_id(column: Column) -> bool:
+        if not column.name:
+            return has_header and column.position == 1 and column.is_unique
+        return column.is_id and (
+            names.ends_in_id(column.name) or names.is_subject(column.name) or names.is_row_name(column.name)
+        )
+
+    kept = [column for column in columns if not is_headed_as_id(column)]
+    others = [column for column in kept if not column.is_id and (column.cells or names.is_role(column.name))]
+    return others if len(others) >= wanted else kept
+
+
+def _ask_about_class_columns(roles: Roles, has_header: bool) -> bool:
+    pool = _without_ids(roles.spare, 2, has_header)
+    measured = [column for column in pool if column.is_graded]
+    headed = {names.class_named(column.name): column for column in measured}
+    if is_headed := headed.keys() >= {"positive", "negative"}:
+        pair = [headed["positive"], headed["negative"]]
+        if len(measured) > 2 and all(column.is_whole for column in pair):
+            raise refusal(
+                f"{quoted([column.title for column in pair])} seem to count each class in a column of its own."
+                " Give each class its own rows instead, with three columns: label, score and count."
+            )
+        if any(
+            names.mentions_score(column.name) or column.could_be_label for column in pool if column not in pair
+        ) or any(names.mentions_score(one.name) for one in pair):
+            return False
+    elif len(pair := measured) != 2 or any(column.could_be_label or names.is_label(column.name) for column in pool):
+        return False
+    answers = [
+        Answer(
+            f"{quoted(first.title)} holds the positives' scores, and {quoted(second.title)} the negatives'",
+            {"positives_column": (first.reference,), "negatives_column": (second.reference,)},
+            is_likely=is_headed and first == pair[0],
+        )
+        for first, second in (pair, pair[::-1])
+    ]
+    roles.doubts.append(
+        Problem("No column looks like a label. Does each class have a column of its own?", "positives_column", answers)
+    )
+    return True
+
+
+def _is_bookkeeping(column: Column) -> bool:
+    is_count = column.could_be_count and names.is_count(column.name)
+    return is_count or names.is_weight(column.name) or (names.is_split(column.name) and column.could_be_label)
+
+
+def _propose_label(roles: Roles, options: ReadOptions, has_header: bool) -> None:
+    pool = _without_ids(roles.spare, 2 - bool(roles.tests), has_header)
+    words = {word.casefold() for word in options.positive if not word.isdigit()}
+    evidence: dict[str, Test] = {
+        "named as the truth": lambda column: names.is_label(column.name),
+        "holds the positive label": lambda column: words & column.values,
     }
-    if by_class.keys() >= {"positive", "negative"}:
-        raise Refusal(
-            f"{quoted([by_class['positive'], by_class['negative']])} seem to count each class in a column of its own."
-            " Give each class its own rows instead, with three columns: label, score and count."
+    candidates = [
+        column for column in pool if column.could_be_label or (names.is_label(column.name) and not column.is_graded)
+    ]
+    if len(pool) == 1 or (len(pool) == 2 and not roles.tests and not candidates):
+        candidates = [
+            column for column in pool if len(pool) == 1 or not column.is_graded or column.distinct <= MOST_LABEL_VALUES
+        ]
+    candidates = _narrowed(
+        candidates,
+        lambda column: not _is_bookkeeping(column),
+        lambda column: not names.mentions_prediction(column.name),
+        lambda column: not column.is_graded or names.is_label(column.name),
+        lambda column: column.distinct > 1 or any(test(column) for test in evidence.values()),
+    )
+    support = {column: sum(bool(test(column)) for test in evidence.values()) for column in candidates}
+    points = {column: support[column] + (column.distinct <= 2) for column in candidates}
+    leader = _only(column for column in candidates if points[column] == max(points.values()))
+    if (
+        len(pool) == 2 == len(candidates)
+        and not roles.tests
+        and not any(support.values())
+        and all(one.is_numeric for one in pool)
+    ):
+        candidates = _narrowed(
+            candidates,
+            lambda column: not names.mentions_score(column.name),
+            lambda column: column.is_whole,
+            lambda column: column.distinct <= 2,
+        )[:1]
+    if label := _only(candidates) or (leader if leader and support[leader] else None):
+        roles.taken["label_column"].append(label)
+    elif not candidates:
+        roles.ask("No column looks like a label: nearly every value differs. Which is it?", "label_column", roles.spare)
+    else:
+        likely = _only(column for column in candidates if not names.is_trait(column.name))
+        likely = likely or _only(column for column in candidates if names.says_it_is_true(column.name))
+        roles.ask("Which column holds the true label?", "label_column", candidates, likely)
+
+
+def _propose_score(roles: Roles, options: ReadOptions, has_header: bool) -> None:
+    label, pool = roles.one("label_column"), _without_ids(roles.spare, 1, has_header)
+    numeric = [
+        column
+        for column in pool
+        if column.is_numeric or (names.is_model_output(column.name) and not column.could_be_label)
+    ]
+    verdicts = [
+        column for column in pool if column.could_be_label and not column.is_numeric and not _is_bookkeeping(column)
+    ]
+    if (verdicts and all(map(_is_bookkeeping, numeric))) or (
+        not any(one.is_graded for one in numeric) and any(names.mentions_prediction(one.name) for one in verdicts)
+    ):
+        return _propose_prediction(roles, verdicts) if label else _offer_the_rest(roles, verdicts)
+    candidates = _narrowed(
+        numeric or (pool if len(pool) == 1 else []),
+        lambda column: not _is_bookkeeping(column),
+        # A constant column of whole numbers with no name may be the 0 of 0,87, split off by a decimal comma.
+        lambda column: column.is_graded or not column.is_numeric or (not column.name and column.distinct == 1),
+    )
+    if label and _ask_about_verdicts(roles, pool, candidates):
+        return None
+    plain = [column for column in candidates if names.is_model_output(column.name)]
+    rival = any(names.mentions_prediction(column.name) and names.is_of_negatives(column.name) for column in candidates)
+    if score := _only(candidates) or (None if rival else _only(plain)):
+        # Predicted classes in the label's own codes are a score only if higher means positive, as with 0 and 1.
+        codes = {value for value in score.values if not names.means_unknown(str(value))}
+        is_score = score.values == {0, 1} and "0" not in options.positive
+        is_class = label and len(codes) == 2 and codes <= label.values and label.distinct == 2 and not is_score
+        roles.taken["prediction_column" if is_class else "score_column"].append(score)
+    elif not candidates:
+        roles.ask("No column looks like a score, which must be a number. Which is it?", "score_column", roles.unused)
+    elif label or any(column.is_graded for column in candidates):
+        evidence: tuple[Test, ...] = (
+            lambda column: names.mentions_prediction(column.name) and not names.is_of_negatives(column.name),
+            lambda column: has_header and not names.is_trait(column.name),
+        )
+        likely = next(filter(None, (_only(filter(test, candidates)) for test in evidence)), None)
+        roles.ask(
+            "Which column holds the score?", "score_column", candidates, likely, *_comparing("score_column", candidates)
+        )
+    return None
+
+
+def _ask_about_verdicts(roles: Roles, pool: Sequence[Column], numbers: Sequence[Column]) -> bool:
+    """Beside a column named as a yes/no result, a number that is not named as a score may be an age or a timing."""
+    named = [one for one in pool if one.distinct == 2 and not one.is_graded and names.mentions_verdict(one.name)]
+    if not named or any(one in named or names.mentions_score(one.name) for one in numbers):
+        return False
+    message = f"Is {quoted([one.title for one in named], joint='or')} the test to judge, or is there a score?"
+    is_sure = all(names.is_trait(one.name) for one in numbers) or all(names.is_model_output(one.name) for one in named)
+    scores = (answer_with("score_column", one) for one in numbers)
+    roles.ask(message, "prediction_column", named, _only(named) if is_sure else None, *scores)
+    return True
+
+
+def _propose_prediction(roles: Roles, verdicts: Sequence[Column]) -> None:
+    candidates = _narrowed(verdicts, lambda column: column.distinct > 1 or names.mentions_verdict(column.name))
+    named = _only(column for column in candidates if names.mentions_verdict(column.name))
+    if (only := _only(candidates)) and not names.is_trait(only.name):
+        roles.taken["prediction_column"].append(only)
+    else:
+        more = _comparing("prediction_column", [column for column in candidates if not names.is_trait(column.name)])
+        roles.ask(
+            "There is no score. Which column holds the yes/no prediction?",
+            "prediction_column",
+            candidates,
+            named,
+            *more,
         )
 
 
-def _without_ids(columns: list[Column], wanted: int, layout: Layout) -> list[Column]:
-    """Set IDs and empty columns aside. One that its header does not give away stays if it is needed."""
+def _offer_the_rest(roles: Roles, verdicts: Sequence[Column]) -> None:
+    """In a table of verdicts, whichever is the truth, the others are the tests."""
+    named = {one.reference: one for one in verdicts if one.distinct > 1 and not names.is_trait(one.name)}
 
-    def seems_id(column: Column) -> bool:
-        return column.is_id and (names.ends_in_id(column.name) or not names.mentions_score(column.name))
+    def with_others(answer: Answer) -> Answer:
+        others = [one for reference, one in named.items() if (reference,) != answer.options["label_column"]]
+        text = f"{answer.text}, and judge {quoted([one.title for one in others])}"
+        return Answer(text, {**answer.options, "prediction_column": tuple(one.reference for one in others)})
 
-    def is_headed_as_id(column: Column) -> bool:
-        if layout.header_line is None:
-            return False
-        if column.name:
-            return seems_id(column) and names.is_id_name(column.name, column.is_unique)
-        return column.position == 1 and column.is_unique
-
-    def is_empty(column: Column) -> bool:
-        return not (column.filled or names.is_label_name(column.name) or names.is_score_name(column.name))
-
-    kept = [column for column in columns if not is_headed_as_id(column)]
-    for is_spare in (seems_id, is_empty):
-        fewer = [column for column in kept if not is_spare(column)]
-        kept = fewer if len(fewer) >= wanted else kept
-    return kept
+    if 1 < len(named) <= 4:
+        roles.doubts[-1] = replace(roles.doubts[-1], answers=list(map(with_others, roles.doubts[-1].answers)))
 
 
-def _order_pair(first: Column, second: Column, columns: list[Column]) -> tuple[Column, Column]:
-    def named_so(label: Column, score: Column) -> bool:
-        by_name = names.is_label_name(label.name) or names.mentions_score(score.name)
-        return by_name and label.could_be_label and (score.is_numeric or not score.filled)
-
-    if named_so(first, second) != named_so(second, first):
-        is_reversed = named_so(second, first)
-    elif first.is_numeric != second.is_numeric:
-        is_reversed = first.is_numeric and (second.could_be_label or second.is_unique)
-        # Whole numbers before text that all differs are a label, then scores that are not numbers.
-        is_reversed &= not (first.is_whole and first.could_be_label and second.is_unique)
-    else:
-        fractions_first = second.is_whole and not first.is_whole and second.distinct <= first.distinct
-        is_reversed = first.is_numeric and (fractions_first or (second.distinct == 2 < first.distinct))
-    label, score = (second, first) if is_reversed else (first, second)
-    is_measured = label.is_numeric and not label.is_whole and label.distinct > 2
-    if is_measured or (label.distinct > MOST_LABEL_VALUES and 2 * label.distinct > label.filled):
-        raise _ask("No column looks like a label: nearly every value differs. Which is it?", "label_column", columns)
-    return label, score
-
-
-def _label_among(pool: list[Column], columns: list[Column], layout: Layout, options: ReadOptions) -> Column:
-    plausible = [column for column in pool if column.could_be_label]
-    named = [column for column in plausible if names.is_label_name(column.name)]
-    varied = [column for column in plausible if column.distinct > 1]
-    unnamed = [column for column in varied if not (_is_predicted(column) or _is_count(column))]
-    words = {word.casefold() for word in options.positive if not word.isdigit()}
-    holding = [column for column in varied if any(_cell(row.cells, column) in words for row in layout.sample)]
-    if named and holding:
-        candidates = [column for column in named if column in holding or column not in varied]
-    elif named and named[0].distinct > 2:
-        candidates = named + [column for column in unnamed if column.distinct == 2]  # as in survived, class
-    else:
-        candidates = named or holding or unnamed
-    if len(candidates) == 1:
-        return candidates[0]
-    if len(pool) == 1 and options.score_column:
-        return pool[0]
-    likeliest = sorted(plausible or columns, key=lambda c: (c not in named, c not in unnamed, c.distinct != 2))
-    raise _ask("Which column holds the true label?" + _decimal_hint(pool, layout), "label_column", likeliest)
-
-
-def _score_among(pool: list[Column], columns: list[Column], layout: Layout) -> Column:
-    numeric = [column for column in pool if column.is_numeric or names.is_score_name(column.name)]
-    # A constant column of whole numbers may be the 0 of 0,87, split off by a decimal comma.
-    varied = [column for column in numeric if column.distinct > 1 or column.name == "" or len(numeric) == 1]
-    plausible = [column for column in varied if not _is_count(column)] or varied
-    mentioned = [column for column in plausible if names.mentions_score(column.name)]
-    graded = [column for column in mentioned if column.distinct > 2] or mentioned
-    if len(plausible) == 1 and not any(names.is_score_name(c.name) for c in numeric if c not in plausible):
-        return plausible[0]
-    if len(graded) == 1 and names.is_score_name(graded[0].name) and (graded[0].distinct > 2 or len(plausible) == 1):
-        return graded[0]
-    if len(pool) == 1:
-        return pool[0]
-    if not numeric:
-        others = [column for column in columns if column.is_numeric] or columns
-        raise _ask("No column looks like a score, which must be a number. Which is it?", "score_column", others)
-    likeliest = sorted(
-        numeric, key=lambda c: (c not in graded, c not in plausible, names.is_of_negatives(c.name) and bool(graded))
-    )
-    answers = answers_for("score_column", likeliest)
-    if 1 < len(plausible) <= MOST_SCORES and layout.header_line:
-        references = tuple(column.reference for column in likeliest if column in plausible)
-        answers.append(Answer("Compare them all", {"score_column": references}))
-    raise Refusal("Which column holds the score?" + _decimal_hint(pool, layout), "score_column", answers)
-
-
-def _cell(cells: list[str], column: Column) -> str:
-    return cells[column.field].casefold() if column.field < len(cells) else ""
-
-
-def _is_predicted(column: Column) -> bool:
-    """A name such as credit_risk tells only if the column has more than two values."""
-    return names.mentions_prediction(column.name) or (names.mentions_score(column.name) and column.distinct > 2)
-
-
-def _is_count(column: Column) -> bool:
-    return column.is_whole and names.is_count_name(column.name)
-
-
-def _decimal_hint(pool: list[Column], layout: Layout) -> str:
-    split = layout.separator == "," and len(pool) > 1 and all(c.is_whole and not c.name for c in pool[-2:])
-    return _SPLIT_DECIMALS if split else ""
-
-
-def answers_for(field: str, columns: Sequence[Column]) -> list[Answer]:
-    return [Answer(column.title, {field: (column.reference,)}) for column in columns]
-
-
-def _ask(message: str, field: str, columns: Sequence[Column]) -> Refusal:
-    return Refusal(message, field, answers_for(field, columns))
+def _comparing(role: str, columns: Sequence[Column]) -> list[Answer]:
+    if not 1 < len(columns) <= MOST_SCORES or not all(column.name for column in columns):
+        return []
+    return [
+        Answer(
+            f"Compare {quoted([one.title for one in columns], MOST_SCORES)}",
+            {role: tuple(one.reference for one in columns)},
+        )
+    ]

@@ -1,111 +1,107 @@
-"""One sheet of an .xlsx workbook as tab-separated text, a line for each row, so that row numbers carry over."""
+"""One sheet of a workbook, as a table of text with a line for each row.
 
-import csv
+A small file can claim a vast sheet, which would abort the process that reads it. So another process does, under limits.
+"""
+
 import io
-import warnings
+import json
+import re
+import subprocess
+import sys
 import zipfile
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from .decode import check_size
-from .numbers import reads_either_way
-from .options import MEGABYTE, Limits
-from .problems import Answer, Refusal, TooLarge, quoted
+import numpy as np
 
-MOST_SHEET_ROWS = 1_048_576
+from ..errors import Answer, InputError, Problem, TooLarge, refusal
+from ..settings import MEGABYTE, Limits
+from ..text import quoted
+from .numbers import UNSAVED_FORMULA
+from .options import LayoutOptions
+from .text_table import TextTable
+
+MOST_SECONDS = 60
+_OLD_FORMAT = b"\xd0\xcf\x11\xe0"
 _OTHER_ZIPS = {
-    "content.xml": "an OpenDocument file (.ods). Save the sheet as .xlsx or CSV.",
     "xl/workbook.bin": "a binary workbook (.xlsb). Save the sheet as .xlsx or CSV.",
     "word/document.xml": "a Word document. Copy the table out of it and paste that.",
 }
+_TOO_VAST = rb"(?i)memory|cell limit|number overflow"
+_DAMAGED = "This workbook is damaged, has a password, or expands to a vast sheet. Save it again, or export CSV."
 
 
-@dataclass(frozen=True)
-class Sheet:
-    text: bytes
-    name: str
-    all_names: tuple[str, ...]
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06", _OLD_FORMAT))
 
 
-def is_zip(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
-def read_sheet(data: bytes, wanted: str | None, limits: Limits) -> Sheet:
-    import openpyxl
-
-    warnings.filterwarnings("ignore", module="openpyxl")  # its warnings quote the cells
+def read_sheet(data: bytes, options: LayoutOptions, limits: Limits) -> TextTable:
+    facts, text = _unpack(data, options.sheet, limits)
+    sheet, sheets = facts["sheet"], tuple(facts["sheets"])
+    if sheet is None:
+        raise refusal(f"The workbook has no sheet {quoted(options.sheet or '')}.", "sheet", _reading(sheets))
     try:
-        _check_archive(data, limits)
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        names = tuple(sheet.title for sheet in book.worksheets)
-        visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheet: Any = book[_named(wanted, names) if wanted else (visible or names)[0]]
-        sheet.reset_dimensions()  # the size that a file claims is often wrong
-        return Sheet(_as_text(sheet.iter_rows(values_only=True), limits), sheet.title, names)
-    except Refusal:
+        table = TextTable(text, replace(options, separator="tab"), limits)
+    except TooLarge:
         raise
-    except Exception as error:  # a damaged file can fail anywhere in zipfile, the XML parser or openpyxl
-        raise Refusal("This workbook or archive is damaged. Open it and save it again, or export CSV.") from error
+    except InputError as error:
+        raise InputError(*error.problems, *other_sheets(sheet, sheets)) from None
+    table.sheet, table.sheets, table.separator = sheet, sheets, None
+    table.hidden_columns, table.hidden_lines = (
+        frozenset(facts["hidden_columns"]),
+        np.array(facts["hidden_rows"], np.intp),
+    )
+    return table
 
 
-def sheet_answers(names: Iterable[str]) -> list[Answer]:
-    return [Answer(f"Read the sheet {quoted([name])}", {"sheet": (name,)}) for name in names]
+def other_sheets(sheet: str | None, sheets: tuple[str, ...]) -> list[Problem]:
+    """To go with any other problem."""
+    others = tuple(name for name in sheets if name != sheet)
+    return [Problem(f"This is about the sheet {quoted(sheet or '')}.", "sheet", _reading(others))] if others else []
 
 
-def _check_archive(data: bytes, limits: Limits) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = {member.filename: member.file_size for member in archive.infolist()}
-    if "xl/workbook.xml" not in members:
+def _reading(sheets: tuple[str, ...]) -> list[Answer]:
+    return [Answer(f"Read the sheet {quoted(name)} instead", {"sheet": (name,)}) for name in sheets]
+
+
+def _unpack(data: bytes, sheet: str | None, limits: Limits) -> tuple[dict[str, Any], bytes]:
+    most_mb = min(limits.max_workbook_mb, limits.max_upload_mb)
+    setting = "max_workbook_mb" if most_mb == limits.max_workbook_mb else "max_upload_mb"
+    too_large = TooLarge("The sheet expands past", f"{most_mb:g} MB", setting, "Export the columns you need as CSV.")
+    kind, size = ("xls", len(data)) if data.startswith(_OLD_FORMAT) else _inspect_archive(data)
+    if size > most_mb * MEGABYTE:
+        raise too_large
+    request = {
+        "kind": kind,
+        "sheet": sheet,
+        "bytes": int(most_mb * MEGABYTE),
+        "columns": limits.max_columns,
+        "unsaved": UNSAVED_FORMULA,
+    }
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
+    try:
+        done = subprocess.run(
+            command, input=b"%b\n%b" % (json.dumps(request).encode(), data), capture_output=True, timeout=MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise refusal(f"The workbook took over {MOST_SECONDS} seconds to read. Export the sheet as CSV.") from None
+    if done.returncode:
+        raise too_large if re.search(_TOO_VAST, done.stderr) or done.returncode < 0 else refusal(_DAMAGED)
+    head, _, text = done.stdout.partition(b"\n")
+    facts = json.loads(head)
+    limits.check_columns(facts["width"])
+    return facts, text
+
+
+def _inspect_archive(data: bytes) -> tuple[str, int]:
+    """Its kind, and its unpacked size as it states it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = {member.filename: member.file_size for member in archive.infolist()}
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise refusal(_DAMAGED) from None
+    if "xl/workbook.xml" not in members and "content.xml" not in members:
         found = next((text for name, text in _OTHER_ZIPS.items() if name in members), None)
-        raise Refusal(f"This is {found or 'a zip archive. Unpack it and use the CSV or .xlsx file inside.'}")
-    # zipfile never yields more than a member's stated size, so the stated sizes bound the work.
-    if sum(members.values()) > min(limits.max_workbook_mb, limits.max_upload_mb) * MEGABYTE:
-        setting = "max_workbook_mb" if limits.max_workbook_mb < limits.max_upload_mb else "max_upload_mb"
-        raise TooLarge("The workbook unpacks to more than", f"{getattr(limits, setting):g} MB", setting, "Export CSV.")
-
-
-def _named(wanted: str, names: tuple[str, ...]) -> str:
-    by_name = {name.strip().casefold(): name for name in names}
-    by_position = {str(position): name for position, name in enumerate(names, 1)}
-    if name := (by_position | by_name).get(wanted.casefold()):
-        return name
-    raise Refusal(f"The workbook has no sheet {quoted([wanted])}.", "sheet", sheet_answers(names))
-
-
-def _as_text(rows: Iterable[tuple[Any, ...]], limits: Limits) -> bytes:
-    lines: list[list[str]] = []
-    width = filled = size = 0
-    for number, row in enumerate(rows, 1):
-        if number > MOST_SHEET_ROWS:
-            raise Refusal(f"The sheet claims more rows than the limit of a workbook, {MOST_SHEET_ROWS:,}.")
-        size += len(row)
-        cells = [_cell_text(value) for value in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        lines.append(cells)
-        if cells:
-            width, filled, size = max(width, len(cells)), filled + 1, size + sum(map(len, cells))
-        if width > limits.max_columns:
-            raise TooLarge(f"Row {number:,} has more columns than", f"{limits.max_columns:,}", "max_columns")
-        # Shared strings and padding let a small file stand for a vast table, and every cell costs time.
-        if size + filled * width > limits.max_workbook_mb * MEGABYTE / 2:
-            limit = f"{limits.max_workbook_mb:g} MB"
-            raise TooLarge("The sheet expands past", limit, "max_workbook_mb", "Export the columns you need as CSV.")
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerows(cells and cells + [""] * (width - len(cells)) for cells in lines)
-    check_size(out.tell(), limits)
-    return out.getvalue().encode(errors="replace")
-
-
-def _cell_text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        text = repr(value)
-        return f"{text}0" if reads_either_way(text) else text  # a stored 1.234 is never a thousand
-    return " ".join(str(value).split())
+        raise refusal(f"This is {found or 'a zip archive. Unpack it and use the file inside.'}")
+    return "ods" if "content.xml" in members else "xlsx", sum(members.values())

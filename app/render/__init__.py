@@ -1,1 +1,1 @@
-"""A Report as numbers, tables, charts, text, CSV, JSON and PDF. No statistics are worked out here."""
+"""Numbers, tables, charts and prose for people to read, and the formats of a report. It knows no single analysis."""

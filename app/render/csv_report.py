@@ -5,17 +5,16 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from ..report import DataReport, Report
 from ..stats.estimate import Number, exact_text
-from ..threshold_table import TABLE_METRICS
-from .contents import tables_of
 from .document import Table
-from .paragraph import paragraph
 from .style import NOT_AVAILABLE
-from .tables.choices import COUNT_COLUMNS
+
+if TYPE_CHECKING:
+    from ..report import Report
 
 HEADER = ("section", "key", "item", "measure", "value", "low", "high", "method", "note")
 BLOCK_ROWS = 50_000
@@ -26,26 +25,27 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 Line = tuple[Number | str | None, ...]
 
 
-def csv_report(report: Report) -> Iterator[bytes]:
+def csv_report(report: "Report") -> Iterator[bytes]:
     """The figures are written before the first byte is yielded, so that a fault cannot cut a download short."""
     lines = [_note_line("notices", notice.code, notice.message) for notice in report.notices]
-    lines += [line for table in tables_of(report, complete=True).values() for line in _lines(table)]
-    lines.append(_note_line("paper", "paragraph", paragraph(report)))
+    lines += [line for table in report.tables("complete") for line in _lines(table)]
+    lines.append(_note_line("paper", "paragraph", " ".join(report.prose.values())))
     out = io.StringIO()
     csv.writer(out).writerows([HEADER, *(map(_field, line) for line in lines)])
-    if report.data:
-        out.write("\r\n")
-    return _stream(report, out.getvalue().encode())
+    return _stream(report.threshold_blocks(BLOCK_ROWS), out.getvalue().encode())
 
 
-def threshold_csv(report: Report) -> Iterator[bytes]:
-    return _stream(report, b"")
+def threshold_csv(report: "Report") -> Iterator[bytes]:
+    return _stream(report.threshold_blocks(BLOCK_ROWS), b"")
 
 
-def _stream(report: Report, figures: bytes) -> Iterator[bytes]:
+def _stream(blocks: Iterator[pl.DataFrame], figures: bytes) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + figures  # without the mark, Excel does not take the file for UTF-8
-    if report.data:
-        yield from _threshold_blocks(report.data, report.options.beta)
+    for number, block in enumerate(blocks):
+        out = io.BytesIO()
+        out.write(b"\r\n" if figures and not number else b"")
+        block.write_csv(out, include_header=not number, null_value=NOT_AVAILABLE, line_terminator="\r\n")
+        yield out.getvalue()
 
 
 def _lines(table: Table) -> Iterator[Line]:
@@ -56,7 +56,7 @@ def _lines(table: Table) -> Iterator[Line]:
                 continue
             ends = cell.interval
             interval = (ends.low, ends.high, ends.method) if ends else ("", "", "")
-            remarks = filter(None, (cell.detail, cell.reason, ends.reason if ends else None, note))
+            remarks = filter(None, (table.population, cell.detail, cell.reason, ends.reason if ends else None, note))
             yield table.key, row.key, row.title, column.key, cell.value, *interval, "; ".join(remarks)
             note = ""
     for note in table.notes:
@@ -71,17 +71,3 @@ def _field(value: Number | str | None) -> str:
     if isinstance(value, str):
         return value if _PLAIN_NUMBER.fullmatch(value) else _FORMULA.sub(r"\1'", value)
     return NOT_AVAILABLE if value is None else str(value) if isinstance(value, int) else exact_text(float(value))
-
-
-def _threshold_blocks(data: DataReport, beta: float) -> Iterator[bytes]:
-    for number, (thresholds, counts) in enumerate(data.score.table.blocks(BLOCK_ROWS)):
-        columns = [pl.Series("threshold", thresholds)]
-        columns += [
-            pl.Series(head.key, cells).cast(pl.Int64) for head, cells in zip(COUNT_COLUMNS, counts, strict=True)
-        ]
-        columns += [pl.Series(one.key, one.column(counts, beta), nan_to_null=True) for one in TABLE_METRICS]
-        out = io.BytesIO()
-        pl.DataFrame(columns).write_csv(
-            out, include_header=not number, null_value=NOT_AVAILABLE, line_terminator="\r\n"
-        )
-        yield out.getvalue()

@@ -1,10 +1,15 @@
 """A table of unrounded values, in a form that every output can print."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ..stats.estimate import Estimate, Interval, Number
+from ..stats.measure import Measure
 from .style import Kind
+
+# A "complete" table has long lists in full, and keeps the columns that programs read.
+Medium = Literal["page", "text", "print", "complete"]
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class Cell:
 
     @classmethod
     def of(cls, estimate: Estimate, kind: Kind = "rate", detail: str = "") -> "Cell":
-        return cls(estimate.value, kind, estimate.interval, estimate.reason, detail)
+        return cls(estimate.exact, kind, estimate.interval, estimate.reason, detail)
 
     @classmethod
     def ends(cls, interval: Interval, kind: Kind) -> "Cell":
@@ -41,6 +46,11 @@ class Column:
     is_text: bool = False
     in_guide: bool = False
     detail_title: str = ""
+    has_terms: bool = False  # its cells are our own words, and follow the wording
+
+
+VALUE = Column("value", "Value")
+COUNT_COLUMNS = [Column(key, key.upper()) for key in ("tp", "fp", "fn", "tn")]
 
 
 @dataclass(frozen=True)
@@ -50,7 +60,7 @@ class Row:
     cells: Sequence[Cell]
     note: str = ""
     in_guide: bool = False
-    threshold: float | None = None  # what a click on the row applies
+    threshold: str | None = None  # what a click on the row applies
     is_current: bool = False
 
 
@@ -62,3 +72,27 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     notes: Sequence[str] = ()
+    population: str = ""  # whose figures these are, where a report has two
+    has_users_titles: bool = False  # on its rows
+    is_joined: bool = False  # each interval shares its value's cell
+    is_journal: bool = False  # always in the style of the prose
+    is_for_paper: bool = False
+
+
+@dataclass(frozen=True)
+class Headline:
+    key: str
+    title: str
+    subtitle: str
+    cell: Cell
+
+
+def measured(
+    estimates: Mapping[str, Estimate], measures: Mapping[str, Measure], is_explained: bool = False
+) -> list[Row]:
+    """A row for each measure that has an estimate."""
+    return [
+        Row(key, one.name, [Cell.of(estimates[key], one.scale)], one.meaning if is_explained else "", in_guide=True)
+        for key, one in measures.items()
+        if key in estimates
+    ]

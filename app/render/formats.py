@@ -1,12 +1,20 @@
 """The formats that a whole report comes in."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from ..report import Report
+from ..errors import refusal
+from ..text import listed
 from .csv_report import csv_report
-from .json_report import dumps, json_report
 from .text_report import text_report
+
+if TYPE_CHECKING:
+    from ..report import Report
+
+TEXT_ENDINGS = ("", "txt", "log", "out", "md")
 
 
 class PdfUnavailable(Exception):
@@ -14,27 +22,55 @@ class PdfUnavailable(Exception):
         super().__init__(
             "PDF reports need the Pango library, which could not be loaded. Everything else works without it."
             " On Debian or Ubuntu: apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 fonts-dejavu-core."
-            " On macOS: brew install pango. Then start Fourfold again."
+            ' On macOS: brew install pango, and export DYLD_FALLBACK_LIBRARY_PATH="$(brew --prefix)/lib".'
+            " On Windows: install MSYS2, run pacman -S mingw-w64-ucrt-x86_64-pango in its shell, and set"
+            " WEASYPRINT_DLL_DIRECTORIES to C:\\msys64\\ucrt64\\bin. Then start Fourfold again."
         )
 
 
 @dataclass(frozen=True)
 class Format:
     media_type: str
-    render: Callable[[Report], Iterable[bytes]]
+    render: Callable[["Report"], Iterable[bytes]]
+    is_binary: bool = False
 
 
-def _pdf(report: Report) -> list[bytes]:
+def dumps(document: dict[str, Any]) -> str:
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def _pdf(report: "Report") -> list[bytes]:
+    from .pdf_report import html_of
+
     try:
-        from .pdf_report import pdf_report  # slow to import, and it needs system libraries
+        from .pdf_layout import pdf_of  # slow to import, and it needs system libraries
     except OSError as error:
         raise PdfUnavailable from error
-    return [pdf_report(report)]
+    return [pdf_of(html_of(report))]
+
+
+def _docx(report: "Report") -> list[bytes]:
+    from .docx_report import docx_report
+
+    return [docx_report(report)]
 
 
 FORMATS = {
     "text": Format("text/plain", lambda report: [text_report(report).encode()]),
-    "json": Format("application/json", lambda report: [dumps(json_report(report)).encode()]),
+    "json": Format("application/json", lambda report: [dumps(report.to_dict()).encode()]),
     "csv": Format("text/csv", csv_report),
-    "pdf": Format("application/pdf", _pdf),
+    "pdf": Format("application/pdf", _pdf, is_binary=True),
+    "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _docx, is_binary=True),
 }
+
+
+def format_for(path: Path | None, stated: str | None = None) -> str:
+    ending = path.suffix[1:].lower() if path else ""
+    if stated and stated not in FORMATS:
+        raise refusal(f"The format must be {listed(list(FORMATS), 'or')}.", "format")
+    if not stated and ending not in (*FORMATS, *TEXT_ENDINGS):
+        raise refusal(
+            f"Fourfold does not write .{ending} files. Use .txt, .json, .csv, .pdf or .docx, or state the format.",
+            "format",
+        )
+    return stated or (ending if ending in FORMATS else "text")

@@ -7,7 +7,7 @@ from typing import Literal
 from .document import Cell, Column, Row, Table
 from .style import Style
 
-Part = Literal["value", "interval", "detail"]
+Part = Literal["value", "interval", "joined", "detail"]
 
 
 @dataclass(frozen=True)
@@ -32,25 +32,46 @@ class Grid:
 
 
 def lay_out(table: Table, style: Style) -> Grid:
+    style = style.journal if table.is_journal else style
     places: list[tuple[int, Column, Part]] = []
     for index, column in enumerate(table.columns):
-        places.append((index, column, "value"))
-        if any(row.cells[index].interval and not row.cells[index].is_ends for row in table.rows):
+        places.append(
+            (index, replace(column, title=style.words(column.title)), "joined" if table.is_joined else "value")
+        )
+        if not table.is_joined and any(
+            row.cells[index].interval and not row.cells[index].is_ends for row in table.rows
+        ):
             places.append((index, Column(column.key, f"{style.level} CI"), "interval"))
         if column.detail_title:
             places.append((index, replace(column, title=column.detail_title, in_guide=False), "detail"))
     rows = [
-        GridRow(row, [cell_text(row.cells[index], part, style) for index, _, part in places], _note(row))
+        GridRow(
+            row if table.has_users_titles or not style.wording else replace(row, title=style.words(row.title)),
+            [
+                (style.words if one.has_terms else str)(cell_text(row.cells[index], part, style))
+                for index, one, part in places
+            ],
+            style.words(_note(row)),
+        )
         for row in table.rows
     ]
-    return Grid(table, [(column, part) for _, column, part in places], rows, [*table.notes, *_methods(table)])
+    title = style.words(table.title + (f", {table.population}" if table.population else ""))
+    notes = [style.words(note) for note in (*table.notes, *_methods(table, style))]
+    return Grid(replace(table, title=title), [(column, part) for _, column, part in places], rows, notes)
 
 
 def cell_text(cell: Cell, part: Part, style: Style) -> str:
+    value = None if isinstance(cell.value, str) else cell.value
     if part == "interval" or cell.is_ends:
-        value = None if isinstance(cell.value, str) else cell.value
         return style.span(cell.interval, cell.kind, value) if cell.interval else ""
-    return style.show(cell.value, cell.kind, cell.interval) if part == "value" else cell.detail
+    if part == "detail":
+        return cell.detail
+    text = style.show(cell.value, cell.kind, cell.interval)
+    return (
+        f"{text} ({style.span(cell.interval, cell.kind, value)})"
+        if part == "joined" and cell.interval and cell.interval.low is not None
+        else text
+    )
 
 
 def _note(row: Row) -> str:
@@ -60,15 +81,18 @@ def _note(row: Row) -> str:
     return " ".join(filter(None, dict.fromkeys((row.note, *reasons))))
 
 
-def _methods(table: Table) -> list[str]:
-    users = defaultdict(list)
+def _methods(table: Table, style: Style) -> list[str]:
+    users: dict[str, dict[str, None]] = defaultdict(dict)
     for row in table.rows:
-        for cell in row.cells:
+        for column, cell in zip(table.columns, row.cells, strict=True):
             if cell.interval and cell.interval.low is not None and not cell.is_ends:
-                users[cell.interval.method].append(row.title)
-    if len(users) < 2:
-        return [f"Confidence interval (CI): {method}." for method in users]
+                users[cell.interval.method][
+                    column.title if table.has_users_titles or table.is_joined else row.title
+                ] = None
+    opening = f"In brackets, {style.level} confidence intervals" if table.is_joined else "Confidence intervals (CI)"
+    if len(users) < 2 or len({name for names in users.values() for name in names}) == 1:
+        return [f"{opening}: {'; '.join(users)}."] if users else []
     # The commonest method goes last, as "the others", which keeps the note short.
     *rare, common = sorted(users, key=lambda method: len(users[method]))
     named = "; ".join(f"{', '.join(users[method])}: {method}" for method in rare)
-    return [f"Confidence intervals (CI). {named}; the others: {common}."]
+    return [f"{opening}. {named}; the others: {common}."]

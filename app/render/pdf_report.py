@@ -1,24 +1,14 @@
-"""A report as a PDF."""
+"""A report as the HTML from which its PDF is laid out."""
 
-import threading
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from weasyprint import CSS, HTML
-from weasyprint.text.fonts import FontConfiguration
-from weasyprint.urls import URLFetcher
-
-from ..report import Report
-from .charts.inline import for_print
 from .grid import Grid
-from .tables import thresholds
-from .templating import STATIC, context_of, standalone
+from .templating import standalone
 
-_TEMPLATE = standalone().get_template("report.html")
-_STYLESHEET = Path(STATIC, "report.css").read_text(encoding="utf-8")
-_ONE_AT_A_TIME = threading.Lock()  # WeasyPrint does not promise thread safety
-_FONTS = FontConfiguration()
+if TYPE_CHECKING:
+    from ..report import Report
 
 # The printable width of A4 in points, and the width of a digit in ems.
 PORTRAIT, LANDSCAPE, DIGIT = 504, 750, 0.64
@@ -34,24 +24,30 @@ class Fit:
     is_landscape: bool
 
     @classmethod
-    def of(cls, grid: Grid, title_width: int | None = None) -> "Fit":
+    def of(cls, grid: Grid) -> "Fit | None":
+        """None for a table that fits as it is."""
+        if len(grid.columns) < 5:
+            return None
         heads = [grid.source.heading, *(column.title for column, _ in grid.columns)]
-        cells = [title_width or grid.widths[0], *grid.widths[1:]]
-        # A heading may wrap between words, and is set a little smaller than the figures.
-        widths = [max(cell, 0.8 * max(map(len, head.split()))) + 1.3 for cell, head in zip(cells, heads, strict=True)]
+        # An interval goes under its value, and titles, text and headings wrap between words.
+        cells = [[max(text.partition(" (")[::2], key=len) for text in row.texts] for row in grid.rows]
+        figures = [min(max(map(len, column)) + grid.source.is_joined, 30) for column in zip(*cells, strict=True)]
+        words = (word for row in grid.rows for word in row.source.title.split())
+        room = 22 if any(row.note for row in grid.rows) else min(grid.widths[0], 22)
+        titles = max(min(max(map(len, words), default=0), 24), 12 if grid.source.is_journal else room)
+        widths = [
+            max(cell, 0.8 * max(map(len, head.split() or [""]))) + 1.3
+            for cell, head in zip([titles, *figures], heads, strict=True)
+        ]
         upright, turned = (page / DIGIT / sum(widths) for page in (PORTRAIT, LANDSCAPE))
         is_landscape = upright < SMALLEST_UPRIGHT_TYPE
         size = min(LARGEST_TYPE, turned if is_landscape else upright)
         return cls([100 * width / sum(widths) for width in widths], size, is_landscape)
 
 
-def pdf_report(report: Report) -> bytes:
-    context = context_of(report)
-    if report.data:
-        context["spread"] = thresholds.spread(report, report.data)
-    html = _TEMPLATE.render(context, today=date.today(), svg_of=for_print, fit_of=Fit.of)
-    nothing = URLFetcher(allowed_protocols=())
-    with _ONE_AT_A_TIME:
-        stylesheet = CSS(string=_STYLESHEET, url_fetcher=nothing, font_config=_FONTS)
-        pdf: bytes = HTML(string=html, url_fetcher=nothing).write_pdf(stylesheets=[stylesheet], font_config=_FONTS)
-    return pdf
+def html_of(report: "Report") -> str:
+    return (
+        standalone()
+        .get_template("report.html")
+        .render(report=report, style=report.style, today=date.today(), fit_of=Fit.of)
+    )

@@ -1,50 +1,60 @@
-"""The Jinja environment that the pages and the PDF share."""
+"""The Jinja environment that the pages, the PDF and a notebook's view share."""
 
+import re
+from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from .. import __version__
-from ..reading.problems import quoted
-from ..report import Report
 from ..stats.estimate import exact_text
-from ..stats.metrics import METRICS
-from . import working
-from .charts.catalogue import chart_of
-from .charts.inline import stop_positions
-from .contents import tables_of
-from .grid import lay_out
-from .paragraph import paragraph
-from .style import Style, cause, counted
-from .tables import results, thresholds
+from ..text import clipped, counted, quoted
+from .charts.svg import stop_positions, svg
+from .grid import cell_text, lay_out
+from .style import cause, stated_percent
+
+if TYPE_CHECKING:
+    from ..report import Report
 
 TEMPLATES = str(files("fourfold.templates"))
 STATIC = str(files("fourfold.static"))
 JINJA_OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
 
 
+def unbroken(text: str) -> Markup:
+    """Keeps a figure on one line, with the other end of its range."""
+    return Markup(
+        re.sub(
+            r"(?<![\w#])[−<]?\d[\d.,]*(?:–\d[\d.,]*)?%?(?![\w;])",
+            r'<span class="figure">\g<0></span>',
+            str(escape(text)),
+        )
+    )
+
+
 def configure(environment: Environment) -> Environment:
     environment.globals.update(
-        version=__version__,
-        METRICS=METRICS,
-        HEADLINES=working.HEADLINES,
-        chart_of=chart_of,
-        stop_positions=stop_positions,
-        lay_out=lay_out,
-        paragraph=paragraph,
-        sentences=working.sentences,
-        share_of=results.share_of,
-        threshold_page=thresholds.page,
-        workings=working.workings,
+        version=__version__, svg=svg, stop_positions=stop_positions, lay_out=lay_out, cell_text=cell_text
     )
-    environment.filters.update(cause=cause, counted=counted, exact=exact_text, grouped="{:,}".format, quoted=quoted)
+    environment.filters.update(
+        unbroken=unbroken,
+        cause=cause,
+        clipped=clipped,
+        counted=counted,
+        exact=exact_text,
+        grouped="{:,}".format,
+        percent=stated_percent,
+        quoted=quoted,
+    )
     return environment
 
 
+@cache
 def standalone() -> Environment:
     return configure(Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, **JINJA_OPTIONS))
 
 
-def context_of(report: Report) -> dict[str, Any]:
-    return {"report": report, "data": report.data, "style": Style.of(report), "tables": tables_of(report)}
+def notebook_html(report: "Report") -> str:
+    return standalone().get_template("notebook.html").render(report=report, style=report.style, prefix=id(report))

@@ -2,23 +2,22 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ..reading.problems import printable
-from ..report import Report
-from .contents import tables_of
+from ..text import printable
 from .grid import Grid, lay_out
-from .paragraph import paragraph
-from .style import Style
+
+if TYPE_CHECKING:
+    from ..report import Report
 
 WIDTH = 100
 LONGEST_ALIGNED = 45
 
 
-def text_report(report: Report) -> str:
-    style = Style.of(report)
+def text_report(report: "Report") -> str:
     blocks = [textwrap.fill(f"Note: {notice.message}", WIDTH) for notice in report.notices]
-    blocks += ["\n".join(_lines(lay_out(table, style))) for table in tables_of(report).values()]
-    blocks.append(f"For a paper\n{textwrap.fill(paragraph(report), WIDTH)}")
+    blocks += ["\n".join(_lines(lay_out(table, report.style))) for table in report.tables("text")]
+    blocks += [f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}" for title, text in report.prose.items()]
     return "\n".join(map(printable, "\n\n".join(blocks).split("\n"))) + "\n"
 
 

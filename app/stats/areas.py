@@ -1,5 +1,7 @@
 """Areas under the ROC and precision-recall curves."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from .estimate import Estimate, undefined
@@ -8,6 +10,7 @@ from .steps import Steps
 
 _DEFINITIONS = (
     Measure(
+        scale="area",
         key="roc_auc",
         name="ROC AUC",
         short="ROC AUC",
@@ -16,25 +19,51 @@ _DEFINITIONS = (
         span="0 to 1; 0.5 is chance",
     ),
     Measure(
-        key="average_precision",
-        name="Average precision",
-        short="Average precision",
-        formula="Sum of each gain in recall × the highest precision at that recall or beyond",
-        meaning="The precision on offer at each recall. Chance gives the prevalence, or well above it on small data.",
-    ),
-    Measure(
+        scale="area",
         key="average_precision_step",
         name="Average precision (step)",
-        short="AP (step)",
+        short="AP",
         formula="Sum of each gain in recall × the precision at that threshold",
-        meaning="Average precision without interpolation, as scikit-learn reports it. It is never the higher one.",
+        meaning=(
+            "The precision on offer across all levels of recall, as scikit-learn reports it. On large data,"
+            " chance gives the prevalence."
+        ),
     ),
     Measure(
+        scale="area",
+        key="average_precision",
+        name="Average precision (interpolated)",
+        short="AP (interpolated)",
+        formula="Sum of each gain in recall × the highest precision at that recall or beyond",
+        meaning=(
+            "It fills in each dip in precision, which flatters, most of all on small data. For an interval,"
+            " use the step form."
+        ),
+    ),
+    Measure(
+        scale="area",
         key="pr_auc",
         name="PR AUC",
         short="PR AUC",
         formula="Trapezoids under the precision-recall curve, from recall 0 at the first row's precision",
         meaning="The area under straight lines between the points. Heavy ties can make it too flattering.",
+    ),
+    Measure(
+        scale="area",
+        key="gini",
+        name="Gini coefficient",
+        short="Gini",
+        formula="2 × ROC AUC − 1",
+        meaning="The ROC AUC on the scale that scorecards use.",
+        span="−1 to 1; 0 is chance",
+    ),
+    Measure(
+        scale="area",
+        key="ks",
+        name="Kolmogorov–Smirnov statistic",
+        short="KS",
+        formula="The largest |TPR − FPR| at any threshold",
+        meaning="The widest gap between the two classes' cumulative shares. As a maximum, it flatters on small data.",
     ),
     Measure(
         key="partial_auc",
@@ -46,6 +75,7 @@ _DEFINITIONS = (
         span="0 to the chosen FPR; higher is better",
     ),
     Measure(
+        scale="area",
         key="partial_auc_standardized",
         name="Partial ROC AUC, standardised",
         short="Standardised",
@@ -87,6 +117,24 @@ def precision_areas(steps: Steps) -> dict[str, Estimate]:
     trapezoids = ((step + left_edges + steps.tp[0] * start) / 2 for start in starts)
     sums = (interpolated, step, *trapezoids)
     return {key: Estimate(float(total / steps.positives)) for key, total in zip(keys, sums, strict=True)}
+
+
+def step_precision_at(steps: Steps, per_negative: Fraction) -> Estimate:
+    """Step average precision, where a negative counts for so many positives."""
+    factor = float(min(per_negative, Fraction(10**280)))
+    return Estimate(
+        float(sum(part.gain @ (part.tp / (part.tp + factor * part.fp)) for part in steps.parts())) / steps.positives
+    )
+
+
+def kolmogorov_smirnov(steps: Steps) -> Estimate:
+    """Recall leads most just after a step, and trails most just before one."""
+    if steps.absent_class:
+        return undefined(steps.absent_class)
+    odds, widest = steps.positives / steps.negatives, 0.0
+    for part in steps.parts():
+        widest = max(widest, (part.tp - odds * part.fp).max(), (odds * part.fp_before - part.tp + part.gain).max())
+    return Estimate(float(widest) / steps.positives)
 
 
 def partial_areas(steps: Steps, max_fpr: float) -> dict[str, Estimate]:

@@ -47,8 +47,8 @@ def exact_maxima(columns: Counts[Floats], rough: Floats, ratio: Callable[[Counts
 
 
 def choice_among(rows: np.ndarray, thresholds: Floats, columns: Counts[Floats], value: Number | None) -> Choice:
-    """The first of these equally good rows. A NaN threshold stands for flagging nothing."""
-    ties = tuple(None if np.isnan(tie) else float(tie) for tie in thresholds[rows[:TIES_LISTED]])
+    """The first of these equally good rows. An infinite threshold flags nothing."""
+    ties = tuple(None if np.isinf(tie) else float(tie) for tie in thresholds[rows[:TIES_LISTED]])
     return Choice(ties[0], value, counts_at(columns, rows[0]), ties, len(rows))
 
 

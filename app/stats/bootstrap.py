@@ -1,16 +1,19 @@
 """How much a threshold picked on the data flatters itself, by a stratified, seeded bootstrap.
 
 Cases are resampled by rank within their class, so neither row order nor a count column changes the answer.
+With weights or clusters, whole subjects are drawn instead.
 """
 
 import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
 
 from .counts import Counts, Floats
+from .design import Design
 from .intervals import Confidence
 from .measure import Metric
 from .ranking import Ranking
@@ -18,13 +21,18 @@ from .steps import Steps
 
 SEED = 4444
 MOST_RESAMPLES = 2000
-FEWEST_RESAMPLES = 20
+MOST_CANDIDATES = 8_000
+MOST_BUNDLES = 1_000
 # Work is counted in drawn cases, never in seconds, so that every machine gives the same answer.
-WORK_BUDGET = 500_000_000
+WORK_BUDGET = 200_000_000
 WORK_PER_BATCH = 400_000
 WORK_PER_GROUP = 6
 WORK_PER_CANDIDATE = 2
 ALWAYS_BY_CASE = 50_000
+
+# Whoever wants to show progress sets this, to be told the resamples done and their total.
+on_progress: ContextVar[Callable[[int, int], None]] = ContextVar("on_progress", default=lambda done, total: None)
+Drawn = tuple[tuple[Floats, Floats], tuple[Floats, Floats]]  # for each class, running totals in and out of the bag
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Resampled:
 
     thresholds: Floats
     out_of_bag: Floats
+    reason: str = "no resample left out a case of each class"
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,7 @@ class Optimism:
     @classmethod
     def of(cls, resampled: Resampled, confidence: Confidence) -> "Optimism":
         if not (used := len(resampled.thresholds)):
-            return cls(0, reason="resampling needs at least two cases in each class")
+            return cls(0, reason=resampled.reason)
         # Rounding keeps 2.5% of 2,000 at the 50th value, whatever the last bit of the tail.
         outside = max(1, math.ceil(round(confidence.tail * used, 9)))
         inside = math.ceil(round((1 - confidence.tail) * used, 9))
@@ -83,35 +92,80 @@ class _Stratum:
         return np.cumsum(drawn, axis=1), np.cumsum(unseen, axis=1)
 
 
-def _candidates(metrics: Mapping[str, Metric], ranking: Ranking, steps: Steps) -> np.ndarray:
+class _Subjects:
+    """Weighted rows within their class, or whole subjects. Many of them are drawn in random bundles."""
+
+    def __init__(self, design: Design, groups: np.ndarray, size: int) -> None:
+        rng, side = np.random.default_rng(SEED), (~design.truth).astype(np.intp)
+        if design.is_clustered and design.subject is not None:
+            self.strata = [min(MOST_BUNDLES, subjects := int(design.subject.max()) + 1)]
+            bundle = (rng.permutation(subjects) % self.strata[0])[design.subject]
+        else:
+            self.strata, bundle = (
+                [min(MOST_BUNDLES // 2, one.cases) for one in design.classes],
+                np.empty(len(side), np.intp),
+            )
+            for index, stratum in enumerate(self.strata):
+                bundle[side == index] = rng.permutation(design.classes[index].cases) % stratum + index * self.strata[0]
+        bundles = sum(self.strata)
+        totals = np.bincount((side * bundles + bundle) * size + groups, design.mass, 2 * bundles * size)
+        self.totals, self.work = (
+            totals.reshape(2, bundles, size).cumsum(axis=2).astype(np.float64),
+            bundles * (10 + size // 8),
+        )
+
+    def draw(self, rng: np.random.Generator, resamples: int) -> Drawn:
+        times = np.hstack(
+            [rng.multinomial(stratum, np.full(stratum, 1 / stratum), resamples) for stratum in self.strata]
+        )
+        positives, negatives = (
+            (times.astype(np.float64) @ one, (times == 0).astype(np.float64) @ one) for one in self.totals
+        )
+        return positives, negatives
+
+
+def _candidates(metrics: Mapping[str, Metric], ranking: Ranking, steps: Steps, design: Design) -> np.ndarray:
     """The steps that a resample could pick. The margin is at least five standard errors, so small data keep all."""
-    margin = 4 * math.sqrt(1 / steps.positives + 1 / steps.negatives)
+    margin = 4 * math.sqrt(sum(one.lump / one.effective for one in design.classes))
     columns = ranking.counts(steps.tp, steps.fp)
-    values = (metric.quotient(columns) for metric in metrics.values())
-    return np.flatnonzero(np.logical_or.reduce([value >= value.max() - margin for value in values]))
+    values = [metric.quotient(columns) for metric in metrics.values()]
+    near = np.flatnonzero(np.logical_or.reduce([value >= value.max() - margin for value in values]))
+    if len(near) <= (most := MOST_CANDIDATES if design.is_plain else MOST_BUNDLES):
+        return near
+    return np.union1d(near[np.linspace(0, len(near) - 1, most).astype(np.intp)], [value.argmax() for value in values])
 
 
 def resample(
-    metrics: Mapping[str, Metric],
-    ranking: Ranking,
-    steps: Steps,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    metrics: Mapping[str, Metric], ranking: Ranking, steps: Steps, design: Design, slots: np.ndarray | None
 ) -> dict[str, Resampled]:
     """Pick each metric's best threshold in every resample, and score it on the cases left out."""
-    if min(steps.positives, steps.negatives) < 2:
-        return dict.fromkeys(metrics, Resampled(np.empty(0), np.empty(0)))
-    kept = _candidates(metrics, ranking, steps)
+    if design.too_few or (design.count is not None and design.weight is not None and not design.is_clustered):
+        reason = (
+            "resampling needs two cases or subjects in each class"
+            if design.too_few
+            else "resampling cannot yet allow for counts with weights"
+        )
+        return dict.fromkeys(metrics, Resampled(np.empty(0), np.empty(0), reason))
+    kept = _candidates(metrics, ranking, steps, design)
     thresholds = ranking.orient(steps.scores[kept])
-    strata = _Stratum(steps.tp[kept], steps.positives), _Stratum(steps.fp[kept], steps.negatives)
-    work = sum(stratum.work for stratum in strata) + WORK_PER_CANDIDATE * len(kept)
-    total = min(MOST_RESAMPLES, max(FEWEST_RESAMPLES, WORK_BUDGET // work))
-    batch = max(1, WORK_PER_BATCH // work)
+    if slots is None or design.is_plain:
+        strata = _Stratum(steps.tp[kept], steps.positives), _Stratum(steps.fp[kept], steps.negatives)
+        work = sum(stratum.work for stratum in strata) + WORK_PER_CANDIDATE * len(kept)
+
+        def draw(rng: np.random.Generator, resamples: int) -> Drawn:
+            return strata[0].draw(rng, resamples), strata[1].draw(rng, resamples)
+
+    else:
+        group_of_slot = np.append(np.tile(np.searchsorted(kept, np.arange(len(steps.tp))), 3), len(kept))
+        subjects = _Subjects(design, group_of_slot[slots], len(kept) + 1)
+        draw, work = subjects.draw, subjects.work
+    total = min(MOST_RESAMPLES, WORK_BUDGET // work)
+    batch, progress = max(1 if design.is_plain else 100, WORK_PER_BATCH // work), on_progress.get()
 
     def run_batch(start: int) -> list[Floats]:
-        rng, size = np.random.default_rng([SEED, start]), min(batch, total - start)
-        (tp, unseen_tp), (fp, unseen_fp) = (stratum.draw(rng, size) for stratum in strata)
-        in_bag = ranking.counts(tp[:, :-1], fp[:, :-1])
-        usable = np.flatnonzero((unseen_tp[:, -1] > 0) & (unseen_fp[:, -1] > 0))
+        (tp, unseen_tp), (fp, unseen_fp) = draw(np.random.default_rng([SEED, start]), min(batch, total - start))
+        in_bag = Counts(tp[:, :-1], fp[:, :-1], tp[:, -1:] - tp[:, :-1], fp[:, -1:] - fp[:, :-1])
+        usable = np.flatnonzero(np.all([one[:, -1] > 0 for one in (tp, fp, unseen_tp, unseen_fp)], axis=0))
         results = []
         for metric in metrics.values():
             # The first maximum is the strictest; above the first positive drawn there is no threshold.

@@ -1,16 +1,19 @@
 """Whether scores that claim to be probabilities can be taken at their word."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import scipy
 
-from . import intervals
-from .counts import Floats
+from .counts import Counts, Floats
+from .design import Design, Variance
 from .estimate import Estimate, Interval, undefined
 from .intervals import Confidence
 from .measure import Measure
+from .metrics import METRICS
 from .ranking import Ranking, SortedScores
 from .steps import PART_SIZE
 
@@ -66,7 +69,6 @@ CALIBRATION_MEASURES = {measure.key: measure for measure in _DEFINITIONS}
 DECISION_THRESHOLDS = np.arange(1, 100) / 100
 EXTRA_CUTS = (0.2, 0.4, 0.6, 0.8)
 SMALLEST_GROUP = 20
-CASES_FOR_DECILES = 10_000
 MOST_ITERATIONS = 100
 
 
@@ -75,8 +77,8 @@ class Group:
     """One point of the reliability plot."""
 
     mean_probability: float
-    cases: int
-    positives: int
+    cases: float
+    positives: float
     observed: Estimate
 
 
@@ -92,7 +94,7 @@ class Calibration:
     measures: dict[str, Estimate]
     groups: tuple[Group, ...]
     net_benefit: NetBenefit
-    certain: int  # cases given exactly 0 or 1
+    certain: float  # cases given exactly 0 or 1
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,9 @@ class _Tally:
         return _Tally(scipy.special.logit(self.values[inside]), self.cases[inside])
 
 
-def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
-    """For a ranking in which higher is positive and every score lies from 0 to 1."""
+def calibrate(ranking: Ranking, design: Design, rows: Floats | None, confidence: Confidence) -> Calibration:
+    """For a ranking in which higher is positive and every score lies from 0 to 1. `rows` has each row's score."""
+    rows = None if design.is_plain else rows
     positives, negatives = _Tally.of(ranking.positives), _Tally.of(ranking.negatives)
     total = ranking.positives.total + ranking.negatives.total
     squares = positives.cases @ (1 - positives.values) ** 2 + negatives.cases @ negatives.values**2
@@ -128,7 +131,10 @@ def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
     measures = {"brier": Estimate(float(squares / total)), "brier_baseline": Estimate(baseline)}
     sure_and_right = positives.at(1) + negatives.at(0)
     if sure_and_wrong := positives.at(0) + negatives.at(1):
-        reason = f"a probability of exactly 0 or 1 proved wrong ({sure_and_wrong:,} of {total:,} cases)"
+        reason = (
+            f"a probability of exactly 0 or 1 proved wrong ({design.amount(sure_and_wrong):,.12g} of"
+            f" {design.amount(total):,.12g} cases)"
+        )
         measures |= dict.fromkeys(("log_loss", "intercept", "slope"), undefined(f"{reason}, so the loss is infinite"))
     else:
         likelihood = (
@@ -136,9 +142,10 @@ def calibrate(ranking: Ranking, confidence: Confidence) -> Calibration:
             + scipy.special.xlog1py(negatives.cases, -negatives.values).sum()
         )
         measures["log_loss"] = Estimate(abs(float(likelihood)) / total)
-        measures |= _line(positives.finite_logits(), negatives.finite_logits(), bool(sure_and_right), confidence)
-    groups = _groups(ranking, positives, negatives, confidence)
-    return Calibration(measures, groups, net_benefit(ranking), sure_and_right + sure_and_wrong)
+        fit = partial(_fit, design=design, rows=rows, confidence=confidence)
+        measures |= _line(positives.finite_logits(), negatives.finite_logits(), bool(sure_and_right), fit)
+    groups = _groups(ranking, (positives, negatives), design, rows, confidence)
+    return Calibration(measures, groups, net_benefit(ranking), design.amount(sure_and_right + sure_and_wrong))
 
 
 def net_benefit(ranking: Ranking) -> NetBenefit:
@@ -148,22 +155,24 @@ def net_benefit(ranking: Ranking) -> NetBenefit:
     return NetBenefit(DECISION_THRESHOLDS, model, (counts.positives - counts.negatives * harm) / counts.total)
 
 
-def _line(positives: _Tally, negatives: _Tally, has_certain: bool, confidence: Confidence) -> dict[str, Estimate]:
+def _line(positives: _Tally, negatives: _Tally, has_certain: bool, fit: Callable[..., Estimate]) -> dict[str, Estimate]:
     """Intercept and slope. Correct certainties add nothing to the likelihood of a rising line, so they are omitted."""
     if not (len(positives.values) and len(negatives.values)):
         reason = "the fit needs a positive and a negative with probabilities strictly between 0 and 1"
         return dict.fromkeys(("intercept", "slope"), undefined(reason))
-    intercept = _fit(positives, negatives, 1, confidence)
+    intercept = fit(positives, negatives, 1)
     if positives.values[-1] >= negatives.values[0] or negatives.values[-1] >= positives.values[0]:
         slope = undefined("the two classes' probabilities do not overlap, so no finite slope fits best")
     else:
-        slope = _fit(positives, negatives, 2, confidence)
+        slope = fit(positives, negatives, 2)
     if has_certain and slope.value is not None and slope.value <= 0:
         slope = undefined("the line falls, which the probabilities of exactly 0 or 1 rule out")
     return {"intercept": intercept, "slope": slope}
 
 
-def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence) -> Estimate:
+def _fit(
+    positives: _Tally, negatives: _Tally, free: int, design: Design, rows: Floats | None, confidence: Confidence
+) -> Estimate:
     """Logistic regression on the logit by damped Newton steps: the last of the first `free` of (intercept, slope)."""
     parts = [(sign, part) for sign, tally in ((1, positives), (-1, negatives)) for part in tally.parts()]
 
@@ -189,12 +198,10 @@ def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence
         if step is None:
             if not np.linalg.det(information) > 1e-300:
                 break
-            covariance = np.linalg.inv(information)
+            covariance = np.asarray(np.linalg.inv(information), np.float64)
             step = np.pad(covariance @ gradient, (0, 2 - free))
             if np.abs(step).max() <= 1e-7 * (1 + np.abs(line).max()):
-                value = float((line + step)[free - 1])
-                half = confidence.z * math.sqrt(covariance[-1, -1])
-                return Estimate(value, interval=Interval("Wald", value - half, value + half))
+                return _coefficient(line + step, covariance, design, rows, confidence)
             step /= max(1.0, np.abs(step).max() / (10 + np.abs(line).max()))
         trial = evaluate(line + step)
         if trial[0] >= likelihood - 1e-12 * abs(likelihood):
@@ -204,11 +211,41 @@ def _fit(positives: _Tally, negatives: _Tally, free: int, confidence: Confidence
     return undefined("the fit did not converge")
 
 
-def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: Confidence) -> tuple[Group, ...]:
+def _coefficient(
+    line: Floats, covariance: Floats, design: Design, rows: Floats | None, confidence: Confidence
+) -> Estimate:
+    """With weights or clusters, its variance comes from each row's influence rather than from the likelihood."""
+    value, variance, method = float(line[len(covariance) - 1]), Variance(float(covariance[-1, -1]), 0.0), "Wald"
+    if rows is not None:
+        is_inside = (rows > 0) & (rows < 1)
+        logits = scipy.special.logit(np.where(is_inside, rows, 0.5))
+        fitted, (a, b, c) = (
+            scipy.special.expit(line[0] + line[1] * logits),
+            np.pad(covariance, (0, 1))[[0, 0, 1], [0, 1, 1]],
+        )
+        # A heavy row pulls the line towards itself, which hides its residual. This undoes that (HC3).
+        leverage = (
+            fitted
+            * (1 - fitted)
+            * (a + logits * (2 * b + c * logits))
+            * (1 if design.weight is None else design.weight)
+        )
+        residuals = (design.truth - fitted) * is_inside / np.maximum(1 - leverage, 0.05)
+        if not (found := design.variance(influence := residuals * np.polyval(covariance[-1][::-1], logits))):
+            return Estimate(value, interval=Interval(method, reason=design.too_few))
+        variance = replace(found, freedom=min(found.freedom, design.contributors(influence)))
+        method = "Wald, with a sandwich variance"
+    half = variance.critical(confidence.z) * (error := math.sqrt(variance.value))
+    return Estimate(value, None, Interval(method, value - half, value + half), error)
+
+
+def _groups(
+    ranking: Ranking, tallies: tuple[_Tally, _Tally], design: Design, rows: Floats | None, confidence: Confidence
+) -> tuple[Group, ...]:
     """Tenths of the cases, cut again at fixed probabilities so that a rare high-risk end still shows."""
     remaining = ranking.positives.total + ranking.negatives.total
-    cuts = np.unique(np.append(_deciles(ranking), EXTRA_CUTS))
-    edges, smallest = [0.0], max(1, min(SMALLEST_GROUP, remaining // 4))
+    cuts = np.unique(np.append(ranking.flagging(np.ceil(np.arange(1, 10) * (remaining / 10))), EXTRA_CUTS))
+    edges, smallest = [0.0], max(1, min(SMALLEST_GROUP, design.cases // 4)) * remaining / design.cases
     for cut, above in zip(cuts, ranking.columns_at(cuts).flagged, strict=True):
         if remaining - above >= smallest and above >= smallest:
             edges.append(cut)
@@ -217,19 +254,17 @@ def _groups(ranking: Ranking, positives: _Tally, negatives: _Tally, confidence: 
     cases, hits = (-np.diff(column, append=0).astype(np.int64) for column in (counts.flagged, counts.tp))
     sums = sum(
         np.bincount(np.searchsorted(edges, tally.values, "right") - 1, tally.values * tally.cases, len(edges))
-        for tally in (positives, negatives)
+        for tally in tallies
     )
-    return tuple(
-        Group(mean, n, k, Estimate(k / n, interval=intervals.proportion(k, n, confidence)))
-        for mean, n, k in zip((sums / cases).tolist(), cases.tolist(), hits.tolist(), strict=True)
+    spread = (
+        None
+        if rows is None
+        else design.spread(2 * (np.searchsorted(edges, rows, "right") - 1) + ~design.truth, 2 * len(edges))
     )
-
-
-def _deciles(ranking: Ranking) -> Floats:
-    """From evenly spaced cases of each class, which for small data are all of them."""
-    classes = [(one, min(one.total, CASES_FOR_DECILES)) for one in (ranking.positives, ranking.negatives) if one.total]
-    scores = [one.at_ranks(np.linspace(0, one.total - 1, size).round()) for one, size in classes]
-    everyone = SortedScores.of(
-        np.concatenate(scores), np.concatenate([np.full(n, one.total / n) for one, n in classes])
-    )
-    return everyone.at_ranks(np.arange(1, 10) * everyone.total // 10)
+    groups = []
+    for index, (mean, n, k) in enumerate(zip((sums / cases).tolist(), cases.tolist(), hits.tolist(), strict=True)):
+        observed = METRICS["precision"].estimate(
+            Counts(k, n - k, 0, 0), 1.0, confidence, spread and spread.of_pair(index)
+        )
+        groups.append(Group(mean, design.amount(n), design.amount(k), observed))
+    return tuple(groups)

@@ -9,27 +9,46 @@ Number = float | Fraction
 
 @dataclass(frozen=True)
 class Interval:
+    """With a lower limit alone, it has no upper one."""
+
     method: str
     low: float | None = None
     high: float | None = None
     reason: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate:
-    value: Number | None
+    """A figure. Where it is undefined, `value` is None and `reason` says why."""
+
+    exact: Number | None
     reason: str | None = None
     interval: Interval | None = None
     standard_error: float | None = None
+
+    @property
+    def value(self) -> float | None:
+        return None if self.exact is None else float(self.exact)
+
+    @property
+    def low(self) -> float | None:
+        return self.interval.low if self.interval else None
+
+    @property
+    def high(self) -> float | None:
+        return self.interval.high if self.interval else None
+
+    def __repr__(self) -> str:
+        return f"Estimate(value={self.value}, low={self.low}, high={self.high}, reason={self.reason!r})"
 
 
 def undefined(reason: str) -> Estimate:
     return Estimate(None, reason)
 
 
-def as_typed(number: float) -> Fraction:
+def as_typed(number: Number) -> Fraction:
     """The decimal that a float was typed as: exactly 9/10 for 0.9."""
-    return Fraction(repr(float(number)))
+    return number if isinstance(number, Fraction) else Fraction(repr(float(number)))
 
 
 def exact_text(number: float) -> str:

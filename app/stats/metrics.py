@@ -1,21 +1,27 @@
 """Every metric of four counts. One added to METRICS appears on each page, in the guide and in each export."""
 
-from . import intervals
-from .measure import Metric, Need
+from collections.abc import Iterator, Mapping
 
-POSITIVES = Need(lambda c: c.positives, "no actual positives")
-NEGATIVES = Need(lambda c: c.negatives, "no actual negatives")
-FLAGGED = Need(lambda c: c.flagged, "no positive predictions")
-CLEARED = Need(lambda c: c.cleared, "no negative predictions")
-FALSE_POSITIVES = Need(lambda c: c.fp, "no false positives")
-FALSE_NEGATIVES = Need(lambda c: c.fn, "no false negatives")
-TRUE_NEGATIVES = Need(lambda c: c.tn, "no true negatives")
+from . import intervals
+from .counts import Counts
+from .design import Spread
+from .estimate import Estimate
+from .intervals import Confidence
+from .measure import Condition, Metric
+
+POSITIVES = Condition(lambda c: c.positives, "no actual positives")
+NEGATIVES = Condition(lambda c: c.negatives, "no actual negatives")
+FLAGGED = Condition(lambda c: c.flagged, "no positive predictions")
+CLEARED = Condition(lambda c: c.cleared, "no negative predictions")
+FALSE_POSITIVES = Condition(lambda c: c.fp, "no false positives")
+FALSE_NEGATIVES = Condition(lambda c: c.fn, "no false negatives")
+TRUE_NEGATIVES = Condition(lambda c: c.tn, "no true negatives")
 
 _COUNTING_FORM = "; tools that use the counting form report 0"
 _F_NEEDS = (
-    Need(POSITIVES.amount, POSITIVES.reason + _COUNTING_FORM),
-    Need(FLAGGED.amount, FLAGGED.reason + _COUNTING_FORM),
-    Need(lambda c: c.tp, "no true positives, so precision and recall are both 0" + _COUNTING_FORM),
+    Condition(POSITIVES.amount, POSITIVES.reason + _COUNTING_FORM),
+    Condition(FLAGGED.amount, FLAGGED.reason + _COUNTING_FORM),
+    Condition(lambda c: c.tp, "no true positives, so precision and recall are both 0" + _COUNTING_FORM),
 )
 _LOWER_IS_BETTER = "0 to 1; lower is better"
 _CHANCE_AT_ZERO = "−1 to 1; 0 is chance"
@@ -134,7 +140,6 @@ _DEFINITIONS = (
         meaning="The harmonic mean of precision and recall: high only when both are. It ignores true negatives.",
         ratio=lambda c, _: (2 * c.tp, 2 * c.tp + c.fp + c.fn),
         needs=_F_NEEDS,
-        interval=intervals.f1,
     ),
     Metric(
         key="f_beta",
@@ -155,6 +160,7 @@ _DEFINITIONS = (
         span=_CHANCE_AT_ZERO,
         ratio=lambda c, _: (c.tp * c.tn - c.fp * c.fn, (c.flagged * c.cleared) * (c.positives * c.negatives)),
         root_of_denominator=True,
+        interval="cell by cell",
         needs=(POSITIVES, NEGATIVES, FLAGGED, CLEARED),
     ),
     Metric(
@@ -178,8 +184,9 @@ _DEFINITIONS = (
         scale="number",
         span=_CHANCE_AT_ZERO,
         ratio=lambda c, _: (2 * (c.tp * c.tn - c.fp * c.fn), c.flagged * c.negatives + c.positives * c.cleared),
+        interval="cell by cell",
         needs=(
-            Need(
+            Condition(
                 lambda c: c.flagged * c.negatives + c.positives * c.cleared,
                 "every case and every prediction is in one class",
             ),
@@ -224,3 +231,22 @@ _DEFINITIONS = (
 )
 
 METRICS = {metric.key: metric for metric in _DEFINITIONS}
+
+
+class Metrics(Mapping[str, Estimate]):
+    """Every metric of four counts, each worked out when it is first asked for."""
+
+    def __init__(self, counts: Counts[int], spread: Spread | None, beta: float, confidence: Confidence | None) -> None:
+        self.counts, self.spread, self.beta, self.confidence = counts, spread, beta, confidence
+        self._known: dict[str, Estimate] = {}
+
+    def __getitem__(self, key: str) -> Estimate:
+        if key not in self._known:
+            self._known[key] = METRICS[key].estimate(self.counts, self.beta, self.confidence, self.spread)
+        return self._known[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(METRICS)
+
+    def __len__(self) -> int:
+        return len(METRICS)

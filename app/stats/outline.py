@@ -1,6 +1,5 @@
 """A bounded sample of the threshold table that keeps the curves' shape, and the scores' histogram."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +19,7 @@ class Outline:
     bin_edges: Floats
     positives_by_bin: Floats
     negatives_by_bin: Floats
+    is_skewed: bool  # so that a log axis shows the scores better
 
 
 def rows_of(ranking: Ranking, thresholds: Floats, wanted: Floats) -> np.ndarray:
@@ -33,22 +33,25 @@ def rows_of(ranking: Ranking, thresholds: Floats, wanted: Floats) -> np.ndarray:
     return np.maximum(low - 1, 0)
 
 
-def outline(ranking: Ranking, thresholds: Floats, keep: Iterable[float] = ()) -> Outline:
-    sample = thresholds if len(thresholds) <= ALL_ROWS_UP_TO else thresholds[_rows(ranking, thresholds, keep)]
-    edges = _bin_edges(ranking, thresholds)
+def outline(ranking: Ranking, thresholds: Floats) -> Outline:
+    sample = thresholds if len(thresholds) <= ALL_ROWS_UP_TO else thresholds[_rows(ranking, thresholds)]
+    low, high = ranking.extremes()
+    middle = float(thresholds[len(thresholds) // 2])
+    is_skewed = len(thresholds) > BINS and 1e-12 < low < high / 50 and 1 < high < 1e12 and middle < high / 6
+    edges = np.geomspace(low, high, BINS + 1) if is_skewed else _bin_edges(ranking, thresholds)
     # Bins are closed on the side that a threshold flags, and the outermost takes the extreme score.
     at_edges = ranking.columns_at(edges[:: -ranking.sign][1:])
     positives, negatives = (np.diff(column, prepend=0.0)[:: -ranking.sign] for column in (at_edges.tp, at_edges.fp))
-    return Outline(np.array(sample), ranking.columns_at(sample), edges, positives, negatives)
+    return Outline(np.array(sample), ranking.columns_at(sample), edges, positives, negatives, is_skewed)
 
 
-def _rows(ranking: Ranking, thresholds: Floats, keep: Iterable[float]) -> np.ndarray:
+def _rows(ranking: Ranking, thresholds: Floats) -> np.ndarray:
     """Even steps in recall, in FPR and in score, and finer ones at the strict end, where precision swings."""
-    wanted = [np.array(list(keep)), _evenly(*ranking.extremes(), POINTS_PER_SPREAD // 2)]
+    wanted = [_evenly(*ranking.extremes(), POINTS_PER_SPREAD // 2)]
     for group in (ranking.positives, ranking.negatives):
         if group.total:
             even = np.linspace(0, group.total - 1, POINTS_PER_SPREAD)
-            strict = group.total - np.geomspace(1, group.total, POINTS_PER_SPREAD // 2)
+            strict = group.total - np.geomspace(group.total / len(group.values), group.total, POINTS_PER_SPREAD // 2)
             wanted.append(ranking.orient(group.at_ranks(np.round(np.append(even, strict)).clip(0, group.total - 1))))
     rows = np.unique(rows_of(ranking, thresholds, np.concatenate(wanted)))
     # Where many cases tie, the curve jumps: the row before the jump gives it its true corner.

@@ -17,13 +17,17 @@ class SortedScores:
     running: Floats | None = None
 
     @classmethod
-    def of(cls, scores: Floats, counts: Floats | None = None, sign: int = 1) -> "SortedScores":
+    def of(cls, scores: Floats, sign: int = 1) -> "SortedScores":
         values = scores * sign
-        if counts is None:
-            values.sort()
-            return cls(values)
+        values.sort()
+        return cls(values)
+
+    @classmethod
+    def with_order(cls, scores: Floats, counts: Floats | None, sign: int = 1) -> tuple["SortedScores", np.ndarray]:
+        values = scores * sign
         order = np.argsort(values)
-        return cls(values[order], np.concatenate(([0.0], np.cumsum(counts[order]))))
+        running = None if counts is None else np.concatenate(([0.0], np.cumsum(counts[order])))
+        return cls(values[order], running), order
 
     @property
     def total(self) -> int:
@@ -34,20 +38,21 @@ class SortedScores:
         cases: Floats = float(self.total) - before
         return cases
 
-    def _search(self, limits: Floats, side: Literal["left", "right"]) -> np.ndarray:
-        # For millions of limits, polars searches three times as fast as NumPy.
-        return pl.Series(self.values).search_sorted(pl.Series(limits), side).to_numpy()
+    def places(self, limits: Floats, side: Literal["left", "right"]) -> np.ndarray:
+        if len(limits) < 50_000:
+            return np.searchsorted(self.values, limits, side)
+        return pl.Series(self.values).search_sorted(pl.Series(limits), side).to_numpy()  # three times as fast
 
     def reaching(self, limits: Floats) -> Floats:
         """How many cases score at least each limit."""
-        return self._from(self._search(limits, "left"))
+        return self._from(self.places(limits, "left"))
 
     def reaching_and_passing(self, limits: Floats) -> tuple[Floats, Floats]:
         """Also how many score more than each limit. Without ties, the two are one array."""
-        positions = self._search(limits, "left")
+        positions = self.places(limits, "left")
         reaching = self._from(positions)
         has_ties = len(self.values) and (self.values.take(positions, mode="clip") == limits).any()
-        return reaching, self._from(self._search(limits, "right")) if has_ties else reaching
+        return reaching, self._from(self.places(limits, "right")) if has_ties else reaching
 
     def distinct(self) -> tuple[Floats, Floats]:
         """The distinct scores, highest first, and how many cases reach each."""
@@ -103,6 +108,18 @@ class Ranking:
         """The lowest and the highest score."""
         ends = np.concatenate([group.values[[0, -1]] for group in (self.positives, self.negatives) if group.total])
         return float(self.orient(ends).min()), float(self.orient(ends).max())
+
+    def flagging(self, cases: Floats) -> Floats:
+        """The strictest thresholds that flag at least so many cases."""
+        found = []
+        for group in (one for one in (self.positives, self.negatives) if one.total):
+            low, high = np.full(len(cases), -1), np.full(len(cases), len(group.values) - 1)
+            while (low < high).any():
+                middle = (low + high + 1) // 2
+                is_enough = self.columns_at(self.orient(group.values[middle])).flagged >= cases
+                low, high = np.where(is_enough, middle, low), np.where(is_enough, high, np.maximum(middle - 1, low))
+            found.append(np.where(low < 0, -np.inf, group.values[low]))
+        return self.orient(np.max(found, axis=0))
 
     def next_looser(self, threshold: float) -> float | None:
         """The nearest score that this threshold does not flag."""

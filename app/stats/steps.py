@@ -7,7 +7,7 @@ import numpy as np
 from .counts import Floats
 from .ranking import Ranking
 
-PART_SIZE = 16_384
+PART_SIZE = 8_192  # above 10,000, BLAS would also wake its threads for each product
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Steps:
             scores, tp, fp, fp_before = (
                 np.asarray(one[run]) for one in (self.scores, self.tp, self.fp, self.fp_before)
             )
+            fp_before = fp if self.fp is self.fp_before else fp_before  # which tells that there are no ties
             above = (self.tp[start - 1], self.fp[start - 1]) if start else (0.0, 0.0)
             parts.append(Steps(scores, tp, fp, fp_before, self.positives, self.negatives, *above))
         return parts

@@ -5,68 +5,74 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, request
 from werkzeug.exceptions import ClientDisconnected
 
-from ..forms import AnalyzeForm, CountsForm, OptionsForm, Values
+from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, study_of
+from ..errors import InputError, refusal
+from ..files import size_of
 from ..options import Options
-from ..reading.decode import size_of
-from ..reading.options import MEGABYTE, ReadOptions
-from ..reading.problems import Refusal, quoted
-from ..render.formats import FORMATS
-from ..report import Report
-from ..service import report_counts, report_study
-from ..study import study_data
-from . import services
+from ..reading.options import ReadOptions
+from ..reading.sources import is_packed, open_file
+from ..render.formats import FORMATS, format_for
+from ..report import Report, analyse
+from ..rules import Switch
+from ..settings import MEGABYTE
+from ..stats.bootstrap import on_progress
+from . import context
 from .downloads import rendered
 from .errors import json_errors
-from .jobs import Jobs
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
-Checked = TypeVar("Checked", bound=OptionsForm)
 
 
-@blueprint.errorhandler(Refusal)
-def _refused(refusal: Refusal) -> Response:
-    return json_errors([refusal], 422)
+@blueprint.errorhandler(InputError)
+def _refused(error: InputError) -> Response:
+    return json_errors(error.problems, 422)
 
 
-@blueprint.post("/counts")
-def counts() -> Response:
-    form, format_ = _validated(CountsForm, _json_options())
-    return _respond(report_counts(form.counts(), form.filled(Options)), format_)
+@blueprint.post(f"/<any({', '.join(WITHOUT_DATA)}):name>")
+def calculate(name: str) -> Response:
+    options, format_ = _checked(WITHOUT_DATA[name], _json_options())
+    return _respond(WITHOUT_DATA[name].report(options), format_)
 
 
 @blueprint.post("/analyze")
 def analyze() -> Response:
-    settings, is_multipart = services.current().settings, request.mimetype == "multipart/form-data"
+    settings, is_multipart = context.current().settings, request.mimetype == "multipart/form-data"
     request.max_content_length = settings.upload_bytes + MEGABYTE
-    form, format_ = _validated(AnalyzeForm, request.form.items(multi=True) if is_multipart else ())
-    reading, options = form.filled(ReadOptions), form.filled(Options)
-    with _upload() if is_multipart else _body() as file:
-        jobs = Jobs(size_of(file))
-        study = jobs("study", (), lambda: study_data(file, reading, options.direction, settings, jobs))
-    return _respond(report_study(study, options, jobs), format_)
-
-
-def _upload() -> IO[bytes]:
-    uploads = [upload for _, upload in request.files.items(multi=True)]
-    if len(uploads) != 1:
-        raise Refusal(f"Send one file, not {len(uploads)}.")
-    return uploads[0].stream
+    options, format_ = _checked(ANALYZE, request.form.items(multi=True) if is_multipart else ())
+    with _upload() if is_multipart else _body() as (file, name):
+        context.turn_to_read(size_of(file), is_packed(file))
+        reading = options.of(ReadOptions)
+        study = study_of(lambda: open_file(file, reading, settings), name, reading, options, settings)
+    token = on_progress.set(lambda done, total: context.check_deadline())
+    try:
+        report = analyse(study, options, ANALYZE.sections, context.in_turn(study))
+    finally:
+        on_progress.reset(token)
+    return _respond(report, format_)
 
 
 @contextlib.contextmanager
-def _body() -> Iterator[IO[bytes]]:
-    """Spooled before a slot is claimed, so that a slow sender holds none."""
-    with tempfile.SpooledTemporaryFile(services.LARGE_BYTES) as file:
+def _upload() -> Iterator[tuple[IO[bytes], str]]:
+    uploads = [upload for _, upload in request.files.items(multi=True)]
+    if len(uploads) != 1:
+        raise refusal(f"Send one file, not {len(uploads)}.")
+    yield uploads[0].stream, uploads[0].filename or "a file"
+
+
+@contextlib.contextmanager
+def _body() -> Iterator[tuple[IO[bytes], str]]:
+    """Spooled before a turn is taken, so that a slow sender holds none."""
+    with tempfile.SpooledTemporaryFile(context.LARGE_BYTES) as file:
         shutil.copyfileobj(request.stream, file, 1 << 20)
         if file.tell() < (request.content_length or 0):
             raise ClientDisconnected  # gunicorn ends a cut-off body as if it were whole
         file.seek(0)
-        yield file
+        yield file, "a file"
 
 
 def _json_options() -> Iterator[tuple[str, str]]:
@@ -75,24 +81,22 @@ def _json_options() -> Iterator[tuple[str, str]]:
     except (ValueError, RecursionError):
         body = None
     if not isinstance(body, dict):
-        raise Refusal('The body must be a JSON object, such as {"tp": 80, "fp": 20, "fn": 20, "tn": 80}.', "body")
-    return ((name, str(value)) for name, value in body.items() if value is not None)
+        raise refusal('The body must be a JSON object, such as {"tp": 80, "fp": 20, "fn": 20, "tn": 80}.', "body")
+    return (
+        (name, str(one))
+        for name, value in body.items()
+        for one in (value if isinstance(value, list) else [value])
+        if one is not None
+    )
 
 
-def _validated(kind: type[Checked], in_body: Iterable[tuple[str, str]]) -> tuple[Checked, str]:
-    values = Values()
-    for name, value in (*request.args.items(multi=True), *in_body):
-        values.setdefault(name.replace("-", "_"), []).append(value)
-    format_ = values.pop("format", ["json"])[-1]
-    form = kind(values)
-    form.validate()
-    problems = [Refusal(error, field.name) for field in form for error in field.errors]
-    problems += [Refusal(f"There is no option {quoted([name])}.", name) for name in values if name not in form]
-    if format_ not in FORMATS:
-        problems.append(Refusal(f"The format must be one of {quoted(list(FORMATS))}.", "format"))
-    if problems:
-        abort(json_errors(problems, 422))
-    return form, format_
+def _checked(calculator: Calculator, in_body: Iterable[tuple[str, str]]) -> tuple[Options, str]:
+    given: dict[str, list[str]] = {}
+    for name, text in (*request.args.items(multi=True), *in_body):
+        known = calculator.options.get(name := name.replace("-", "_"))
+        given.setdefault(name, []).append(text or "yes" if known and isinstance(known.rule, Switch) else text)
+    format_ = format_for(None, given.pop("format", ["json"])[-1] or "json")
+    return calculator.check(given), format_
 
 
 def _respond(report: Report, format_: str) -> Response:

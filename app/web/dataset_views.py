@@ -1,69 +1,218 @@
-"""The URLs of a kept dataset: its pages, its downloads, and changes to how it is read."""
+"""The URLs of a stored dataset: its pages, its downloads, and changes to how it is read."""
 
-from urllib.parse import parse_qsl
+import contextlib
+from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import MultiDict
 
-from ..forms import ReadingForm, Values
-from ..reading.problems import Refusal
-from ..render.charts.draw import ChartFormat
+from ..analyses.inputs import summary_tables
+from ..errors import InputError
+from ..files import size_of
+from ..options import declared
+from ..reading.options import NONE, LayoutOptions, ReadOptions
 from ..render.csv_report import threshold_csv
-from ..render.templating import context_of
+from ..render.style import Style
+from ..report import Report
+from ..study import Study
+from ..text import clipped
+from . import context
+from .check import Check
+from .dataset_request import BEFORE, CHECKED, DATA, GROUP_FIELDS, VIEWS, DatasetRequest, read_once
 from .downloads import attachment, chart_download, report_download
-from .intake_views import require_token
+from .forms import Texts, validated
+from .intake_form import IntakeForm
+from .intake_views import allow_upload, require_token
 from .links import Links
-from .visit import VIEWS, Visit
+from .more_files import MOST_FILES, read_alike
 
 blueprint = Blueprint("dataset", __name__, url_prefix="/dataset/<dataset>/<reading>")
+_FOR_ANY_DATA = ("beta", "decimals", "percent", "wording", "confidence", "interval")
+_OF_THE_SCORES = ("threshold", "score", "cut", "probabilities")
+
+
+def _read(visit: DatasetRequest) -> Check:
+    """Data that cannot be read at all end the request."""
+    try:
+        return Check(visit.read(), visit.reading, visit.form.direction.data)
+    except InputError as error:
+        visit.refuse("unreadable", problems=error.problems, intake=_intake(visit))
+
+
+def _intake(visit: DatasetRequest) -> IntakeForm:
+    """For data that may replace these. Once these have given results, only settings that suit any data pass on."""
+    given = {name: texts for name, texts in visit.query.items() if name in _FOR_ANY_DATA}
+    if CHECKED not in visit.reading and not visit.study:
+        given |= {
+            name: texts[:1]
+            for name, texts in (visit.query | visit.reading).items()
+            if name in ("threshold", "direction", "positive")
+        }
+    return IntakeForm.showing(visit.stored, Texts(given))
+
+
+def _screen(visit: DatasetRequest, check: Check) -> dict[str, Any]:
+    study = visit.study
+    tables = {one.key: one for one in summary_tables(study.summary, study)} if study and study.summary else {}
+    return {"check": check, "intake": _intake(visit), "tables": tables, "style": Style(4, False, "")}
+
+
+def _report(visit: DatasetRequest) -> Report:
+    check = _read(visit)
+    if not visit.study:
+        visit.refuse("data", **_screen(visit, check))
+    return visit.report()
 
 
 @blueprint.get("/", defaults={"view": "results"})
+@blueprint.get("/prevalence", defaults={"view": "choose"}, alias=True)
 @blueprint.get(f"/<any({', '.join(VIEWS)}):view>")
 def page(dataset: str, reading: str, view: str) -> str:
-    visit = Visit(dataset, reading, view)
-    return visit.render(view, **context_of(visit.report()))
+    visit = DatasetRequest(dataset, reading, view)
+    check = _read(visit)
+    if visit.view is DATA or not visit.is_settled:
+        return visit.render("data", **_screen(visit, check))
+    return visit.render(view, visit.report())
 
 
-@blueprint.get("/report.<any(csv, pdf):format_>")
+@blueprint.get("/report.<any(csv, pdf, docx):format_>")
 def report(dataset: str, reading: str, format_: str) -> Response:
-    return report_download(Visit(dataset, reading).report(), format_)
+    return report_download(_report(DatasetRequest(dataset, reading)), format_)
 
 
 @blueprint.get("/thresholds.csv")
 def thresholds(dataset: str, reading: str) -> Response:
-    return attachment(threshold_csv(Visit(dataset, reading, "results").report()), "text/csv", "thresholds.csv")
+    return attachment(threshold_csv(_report(DatasetRequest(dataset, reading, "results"))), "text/csv", "thresholds.csv")
 
 
 @blueprint.get("/charts/<name>.<any(svg, png):format_>")
-def chart(dataset: str, reading: str, name: str, format_: ChartFormat) -> Response:
-    return chart_download(Visit(dataset, reading).report(), name, format_)
+def chart(dataset: str, reading: str, name: str, format_: str) -> Response:
+    return chart_download(_report(DatasetRequest(dataset, reading)), name, format_)
 
 
 @blueprint.get("/progress")
 def progress(dataset: str, reading: str) -> dict[str, float]:
-    return {"share": Visit(dataset, reading).kept.progress()}
+    return {"share": context.current().store.open(context.owner(), dataset).progress()}
 
 
-@blueprint.post(f"/<any({', '.join(VIEWS)}):view>/reading")
-def change_reading(dataset: str, reading: str, view: str) -> ResponseReturnValue:
-    """Read the same data another way. The fields named by `set` replace their old values, even with none."""
-    require_token()
-    visit = Visit(dataset, reading, view)
-    given = MultiDict([*request.form.items(multi=True), *parse_qsl(request.form.get("answer", ""))])
-    changes = {name: list(dict.fromkeys(given.getlist(name))) for name in given.getlist("set")}
-    form = ReadingForm(Values(visit.reading | changes))
-    form.validate()
-    problems = [error for field in form for error in field.errors]
-    if changes.get("positive") == []:
-        problems.append("Go back and tick at least one positive label.")
-    if problems:
-        return visit.render("question", refusal=Refusal(problems[0])), 422
-    query = visit.form.changed()
-    if "score_column" in changes:
-        usual = visit.form.direction.data[0]
-        query["direction"] = [given.get(f"direction:{column}", usual) for column in form.score_column.data or ("",)]
-        view = "compare" if len(form.score_column.data) > 1 >= len(visit.reading.getlist("score_column")) else view
-    place = {"dataset": dataset, "reading": visit.kept.save_reading(form.changed())}
+def _go_on(visit: DatasetRequest, reading: Texts, query: Texts, view: str) -> ResponseReturnValue:
+    place = {"dataset": visit.stored.id, "reading": visit.stored.save_reading(reading)}
     return redirect(Links(query, place).to(".page", view=view), 303)
+
+
+def _without(query: Texts, names: tuple[str, ...]) -> Texts:
+    return Texts({name: texts for name, texts in query.items() if name not in names})
+
+
+@blueprint.post("/layout")
+def change_layout(dataset: str, reading: str) -> ResponseReturnValue:
+    """For data in which no table was found."""
+    require_token()
+    visit = DatasetRequest(dataset, reading, "data")
+    form = validated((LayoutOptions,), request.form.to_dict(flat=False))
+    return _go_on(
+        visit,
+        Texts(_without(visit.reading, (CHECKED, *declared(LayoutOptions))) | form.changed()),
+        visit.query,
+        "results",
+    )
+
+
+def _try(visit: DatasetRequest, check: Check, answered: Texts, directions: list[str]) -> Study | None:
+    """A choice with which the data cannot be read is an error beside its field."""
+    reading = validated((ReadOptions,), answered).options().of(ReadOptions)
+    try:
+        return read_once(visit.stored, reading, tuple(directions) if "lower" in directions else ("higher",))[1]
+    except InputError as error:
+        changed = (name for name in declared(LayoutOptions) if answered.get(name) != visit.reading.get(name))
+        check.errors[next(changed, "columns")] = error.problems[0].message
+    return None
+
+
+@blueprint.post("/check")
+def confirm(dataset: str, reading: str) -> ResponseReturnValue:
+    require_token()
+    visit = DatasetRequest(dataset, reading, "data")
+    check = replace(_read(visit), sent=request.form)
+    answered, directions = check.answered()
+    check.errors |= {field.name: field.errors[0] for field in validated((ReadOptions,), answered) if field.errors}
+    study = None if check.errors else _try(visit, check, answered, directions)
+    if check.errors:
+        visit.refuse("data", **_screen(visit, check))
+    answered = _without(answered, (BEFORE,))
+    if not study or "label_column" not in answered:
+        answered |= {BEFORE: [reading] if visit.is_settled else visit.reading.getlist(BEFORE)}
+    before, query = (
+        check.proposal.roles,
+        Texts(visit.query | {"direction": directions if "lower" in directions else []}),
+    )
+    tests, view = [*answered.getlist("score_column"), *answered.getlist("prediction_column")], "results"
+    if tests != (old := [*before["score_column"], *before["prediction_column"]]) and visit.study:
+        thresholds = dict(zip(old, visit.thresholds, strict=True))
+        query = Texts(_without(query, _OF_THE_SCORES) | {"threshold": [thresholds.get(test, "auto") for test in tests]})
+    if len(tests) > 1 and (tests != old or CHECKED not in visit.reading):
+        view = "compare"
+    if (group := answered.getlist("group_column")) != list(before["group_column"]) and not visit.stored.origin.added:
+        query, view = _without(query, GROUP_FIELDS), view if group in ([], [NONE]) else "groups"
+    has_roles = "label_column" in answered or "positives_column" in answered
+    return _go_on(visit, Texts(answered | ({CHECKED: ["yes"]} if has_roles else {})), query, view)
+
+
+@blueprint.post("/group")
+def change_group(dataset: str, reading: str) -> ResponseReturnValue:
+    require_token()
+    visit = DatasetRequest(dataset, reading, "groups")
+    changed = {"group_column": [request.form.get("group_column") or NONE], CHECKED: ["yes"]}
+    return _go_on(visit, Texts(_settled(visit) | changed), _without(visit.query, GROUP_FIELDS), "groups")
+
+
+def _settled(visit: DatasetRequest) -> Texts:
+    """The reading, with the roles that were proposed now stated, so that no other change moves them."""
+    return Texts(
+        visit.reading
+        | {role: list(references) for role, references in _read(visit).proposal.roles.items() if references}
+    )
+
+
+@blueprint.post("/add")
+def add_file(dataset: str, reading: str) -> ResponseReturnValue:
+    """A new dataset of these files and one more, with each as a group."""
+    allow_upload()
+    require_token()
+    visit, shared = DatasetRequest(dataset, reading, "groups"), context.current()
+    settled, origin = Texts(_settled(visit) | {"group_column": [NONE], CHECKED: ["yes"]}), visit.stored.origin
+    if (
+        not (upload := request.files.get("file"))
+        or not visit.study
+        or not visit.proposal
+        or len(origin.added) + 1 >= MOST_FILES
+    ):
+        visit.refuse("groups", file_errors=[f"Choose a file. A dataset can have up to {MOST_FILES}."])
+    sheet = request.form.get("sheet", "").strip()[:100]
+    name = clipped(", ".join(filter(None, (upload.filename, sheet))))
+    name += f" ({len(origin.added) + 2})" * (name in (origin.name, *origin.added))
+    try:
+        context.turn_to_read(size_of(upload.stream), is_packed=True)
+        read_alike(upload.stream, name, sheet, visit.proposal, visit.read_options, shared.settings)
+    except InputError as error:
+        visit.refuse("groups", file_errors=error.explain(str, str))
+    upload.stream.seek(0)
+    with contextlib.ExitStack() as stack:
+        sources = [stack.enter_context(visit.stored.source(place)) for place in range(len(origin.added) + 1)]
+        visit.stored = shared.store.add(
+            context.sender(),
+            [*sources, upload.stream],
+            replace(origin, is_editable=False, added=[*origin.added, name], sheets=[*origin.sheets, sheet]),
+        )
+    return _go_on(visit, settled, _without(visit.query, GROUP_FIELDS), "groups")
+
+
+@blueprint.post("/first")
+def drop_added_files(dataset: str, reading: str) -> ResponseReturnValue:
+    require_token()
+    visit = DatasetRequest(dataset, reading, "data")
+    with visit.stored.source() as source:
+        origin = replace(visit.stored.origin, added=(), sheets=())
+        visit.stored = context.current().store.add(context.sender(), [source], origin)
+    return _go_on(visit, visit.reading, _without(visit.query, GROUP_FIELDS), "results")

@@ -4,13 +4,11 @@ from collections.abc import Iterable
 
 from flask import Response, abort
 
-from ..render.charts.catalogue import CHART_NAMES, chart_of
-from ..render.charts.draw import ChartFormat, draw
+from ..render.charts.svg import png, svg
 from ..render.formats import FORMATS
+from ..render.pdf_report import html_of
 from ..report import Report
-from . import services
-
-_CHART_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
+from . import context
 
 
 def attachment(chunks: Iterable[bytes], media_type: str, name: str) -> Response:
@@ -20,16 +18,24 @@ def attachment(chunks: Iterable[bytes], media_type: str, name: str) -> Response:
 
 
 def rendered(report: Report, format_: str) -> Iterable[bytes]:
-    if format_ == "pdf":
-        services.claim("pdf")
-    return FORMATS[format_].render(report)
+    if FORMATS[format_].is_binary:
+        context.end_turns()  # so that no job holds one lane while it waits in another
+        context.take_turn("pdf" if format_ == "pdf" else "small")
+    if format_ != "pdf":
+        return FORMATS[format_].render(report)
+    shared = context.current()
+    return [shared.printers.pdf_of(html_of(report), shared.settings.job_seconds)]
 
 
 def report_download(report: Report, format_: str) -> Response:
     return attachment(rendered(report, format_), FORMATS[format_].media_type, f"report.{format_}")
 
 
-def chart_download(report: Report, name: str, format_: ChartFormat) -> Response:
-    if name not in CHART_NAMES or not (chart := chart_of(report, name)):
+def chart_download(report: Report, name: str, format_: str) -> Response:
+    if not (make := report.charts().get(name)) or not (chart := make()):
         abort(404)
-    return attachment([draw(chart, format_)], _CHART_TYPES[format_], f"{name}.{format_}")
+    if format_ == "svg":
+        return attachment([svg(chart).encode()], "image/svg+xml", f"{name}.svg")
+    context.end_turns()
+    context.take_turn("small")
+    return attachment([png(chart)], "image/png", f"{name}.png")

@@ -1,26 +1,32 @@
 """Whatever goes wrong gets a page that says what to do, or under /api the same words as JSON."""
 
+import contextlib
 import errno
+import time
 import traceback
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import asdict
+from urllib.parse import urlencode
 
 from flask import Flask, Response, current_app, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
-from ..reading.problems import Refusal
-from ..render.formats import PdfUnavailable
-from ..render.json_report import dumps, json_refusal
-from . import services
-from .slots import Busy
-from .store import NotKept
+from ..errors import Given, Problem, likely_options
+from ..render.formats import PdfUnavailable, dumps
+from . import context
+from .printers import TookTooLong
+from .store import NotKept, OverShare
+from .turns import Busy, Overloaded
 
 STALE_FORM = (
     "This form was out of date, so nothing was calculated. Send it again."
     " If this keeps happening, allow cookies for this site."
 )
-NO_ROOM = "The server has no room for these data just now. Delete your earlier data, or try again later."
-UNWRITABLE = "The server cannot write to its data directory (FOURFOLD_DATA_DIR). Please tell whoever runs it."
 RETRY_SECONDS = 5
+MOST_TRIES = 75  # about five minutes of waiting
+DRAIN_SECONDS = 120
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST)
 
 
 class StaleForm(Exception):
@@ -31,22 +37,34 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(Exception, _respond)
 
 
-def json_errors(problems: Iterable[Refusal], status: int) -> Response:
-    return Response(dumps({"errors": list(map(json_refusal, problems))}), status, mimetype="application/json")
+def json_errors(problems: Sequence[Problem], status: int) -> Response:
+    def spelled(options: Given) -> dict[str, object]:
+        return {name: list(values) or True for name, values in options.items()}
 
-
-def is_out_of_room(error: OSError) -> bool:
-    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-def is_unwritable(error: OSError) -> bool:
-    return error.errno in (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST)
+    errors = [
+        {
+            "field": one.field,
+            "message": one.message,
+            "lines": list(map(asdict, one.lines)),
+            "choices": [{"text": answer.text, "options": spelled(answer.options)} for answer in one.answers],
+        }
+        for one in problems
+    ]
+    likely = {"likely": spelled(found)} if (found := likely_options(problems)) else {}
+    return Response(dumps({"errors": errors, **likely}), status, mimetype="application/json")
 
 
 def _respond(error: Exception) -> Response:
-    status, title, message = _explain(error)
+    tries = request.args.get("tries", 0, type=int)
+    if isinstance(error, Busy) and not isinstance(error, Overloaded) and context.can_come_back() and tries < MOST_TRIES:
+        query = urlencode(request.args.to_dict(flat=False) | {"tries": [str(tries + 1)]}, doseq=True)
+        again = f"{request.script_root}{request.path}?{query}"
+        return make_response(render_template("waiting.html", again=again), 202, {"Refresh": f"1; url={again}"})
+    if isinstance(error, RequestEntityTooLarge):
+        _drain()
+    status, title, message = explain(error)
     if request.path.startswith("/api/"):
-        response = json_errors([Refusal(message, "request")], status)
+        response = json_errors([Problem(message, "request")], status)
     else:
         response = make_response(render_template("error.html", status=status, title=title, message=message), status)
     if isinstance(error, Busy):
@@ -56,8 +74,17 @@ def _respond(error: Exception) -> Response:
     return response
 
 
-def _explain(error: Exception) -> tuple[int, str, str]:
-    settings = services.current().settings
+def _drain() -> None:
+    """A client that is still sending would see a reset connection instead of our answer."""
+    deadline, stream = time.monotonic() + DRAIN_SECONDS, request.environ["wsgi.input"]
+    with contextlib.suppress(OSError):
+        while request.environ.get("wsgi.input_terminated") and time.monotonic() < deadline and stream.read(1 << 20):
+            pass
+
+
+def explain(error: Exception) -> tuple[int, str, str]:
+    """A status, a title and a message."""
+    settings = context.current().settings
     match error:
         case NotKept():
             kept = f"Data are kept for {settings.keep_minutes:g} minutes after their last use"
@@ -69,7 +96,14 @@ def _explain(error: Exception) -> tuple[int, str, str]:
         case StaleForm():
             return 422, "The form was out of date", f"{STALE_FORM} Go back and reload the page first."
         case Busy():
-            return 503, "The server is busy", "It is working on other large jobs. Try again in a few seconds."
+            return 503, "The server is busy", "It has more work than it can queue. Try again in a few seconds."
+        case TookTooLong():
+            advice = "Ask for fewer scores, groups or analyses at once, or use the command line."
+            return (
+                422,
+                "That took too long",
+                f"A job may take {settings.job_seconds:g} seconds (set by FOURFOLD_JOB_SECONDS). {advice}",
+            )
         case PdfUnavailable():
             return 501, "PDF reports are not available", str(error)
         case RequestEntityTooLarge():
@@ -85,11 +119,26 @@ def _explain(error: Exception) -> tuple[int, str, str]:
             return 404, "There is no such page", "Check the address for a slip, or start from one of the calculators."
         case HTTPException():
             return error.code or 400, "That request cannot be answered", error.description or ""
-        case OSError() if is_out_of_room(error):
-            return 507, "The server has no room", NO_ROOM
-        case OSError() if is_unwritable(error):
+        case OverShare():
+            return (
+                507,
+                "There is no room",
+                "You, or others at your address, already use as much room as one visitor may."
+                " Delete your earlier data.",
+            )
+        case OSError() if error.errno in _NO_ROOM:
+            return (
+                507,
+                "There is no room",
+                "The server has no room for these data just now. Delete your earlier data, or try again later.",
+            )
+        case OSError() if error.errno in _UNWRITABLE:
             current_app.logger.error("Cannot write to %s: %s", settings.directory, error.strerror)
-            return 503, "The server cannot keep data", UNWRITABLE
+            return (
+                503,
+                "The server cannot keep data",
+                "The server cannot write to its data directory (FOURFOLD_DATA_DIR). Please tell whoever runs it.",
+            )
     # An exception's own message can quote the user's data, so only its kind and place are logged.
     place = "".join(traceback.format_tb(error.__traceback__))
     current_app.logger.error("%s in %s\n%s", type(error).__name__, request.endpoint, place)

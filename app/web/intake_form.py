@@ -1,27 +1,28 @@
-"""The form that takes a paste or a file, with what it shows of data that are already kept."""
+"""The form that takes a paste or a file, with what it shows of data that are already stored."""
 
-from flask import request
+from typing import Any
+
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
 from wtforms import HiddenField, TextAreaField
 
-from ..forms import AnalyzeForm, Values
-from ..reading.options import NO_COUNT_COLUMN
-from .store import Kept
+from ..calculators import ANALYZE
+from .forms import Texts, form_class
+from .store import StoredDataset
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
 PREVIEW_BYTES, PREVIEW_LINES = 1_000, 5
-_WAIVERS = ("exact_labels", "skip_bad_rows", "decimal_mark")
+_OptionFields: Any = form_class(ANALYZE.kinds)
 
 
-class IntakeForm(FlaskForm, AnalyzeForm):
+class IntakeForm(FlaskForm, _OptionFields):
     paste = TextAreaField("Paste labels and scores")
     file = FileField("Or choose or drop a file")
     kept = HiddenField()
     use = HiddenField()  # "paste" or "file", where there are both
 
-    kept_data: Kept | None = None
+    kept_data: StoredDataset | None = None
     kept_preview = ""
 
     @property
@@ -33,23 +34,18 @@ class IntakeForm(FlaskForm, AnalyzeForm):
         return bool(self.rows and self.file.data and not self.use.data)
 
     @classmethod
-    def showing(cls, kept: Kept, reading: Values, afresh: bool = False) -> "IntakeForm":
-        """With `afresh`, for data that may replace these: answers that silence a question are not passed on."""
-        if afresh:
-            reading = Values({name: texts for name, texts in reading.items() if name not in _WAIVERS})
-            if [text.lower() for text in reading.getlist("count_column")] == [NO_COUNT_COLUMN]:
-                del reading["count_column"]
-        form = cls(formdata=Values(request.args.to_dict(flat=False) | reading), meta={"csrf": False})
+    def showing(cls, stored: StoredDataset, given: Texts) -> "IntakeForm":
+        form = cls(formdata=Texts(given | {"use": ["file"]}), meta={"csrf": False})
         form.validate()
-        form.use.data = "file"
-        form.show(kept)
+        form.show_data(stored)
         return form
 
-    def show(self, kept: Kept) -> None:
+    def show_data(self, stored: StoredDataset) -> None:
         """A small paste comes back to be edited. Anything else is named, and used again unless replaced."""
-        is_whole = kept.origin.is_editable and kept.size <= MOST_EDITABLE_BYTES
-        with kept.source() as source:
-            text = source.read(kept.size if is_whole else PREVIEW_BYTES).decode(errors="replace")
-        self.paste.data = text if is_whole else "" if kept.origin.is_editable else self.rows or kept.typed_rows()
-        self.kept.data, self.kept_data = ("", None) if is_whole else (kept.id, kept)
-        self.kept_preview = "\n".join(text.splitlines()[:PREVIEW_LINES]) if kept.origin.is_editable else ""
+        is_paste = stored.origin.is_editable
+        is_whole = is_paste and stored.size <= MOST_EDITABLE_BYTES
+        with stored.source() as source:
+            text = source.read(stored.size if is_whole else PREVIEW_BYTES).decode(errors="replace")
+        self.paste.data = text if is_whole else "" if is_paste else self.rows or stored.typed_rows()
+        self.kept.data, self.kept_data = ("", None) if is_whole else (stored.id, stored)
+        self.kept_preview = "\n".join(text.splitlines()[:PREVIEW_LINES]) if is_paste else ""

@@ -5,17 +5,19 @@ from typing import Any
 
 from flask import request, url_for
 
-from ..forms import Values
+from .forms import Texts
 
 
 @dataclass(frozen=True)
 class Links:
-    query: Values
+    query: Texts
     place: dict[str, str] = field(default_factory=dict)  # the dataset and its reading
+    thresholds: tuple[str, ...] = ()  # one for each score
+    focus: int = 0
 
     @property
     def guide(self) -> str:
-        return url_for("help.guide")
+        return url_for("guide.guide")
 
     def to(self, endpoint: str, **changes: Any) -> str:
         values: dict[str, Any] = self.place | self.query | changes
@@ -27,4 +29,9 @@ class Links:
         return url_for(endpoint, **values)
 
     def here(self, **changes: Any) -> str:
+        """One new threshold is for the score that is shown."""
+        if len(threshold := changes.get("threshold", ())) == 1:
+            changes["threshold"] = [
+                threshold[0] if place == self.focus else one for place, one in enumerate(self.thresholds)
+            ]
         return self.to(".page", view=(request.view_args or {}).get("view"), **changes)

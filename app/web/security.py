@@ -8,8 +8,7 @@ from filelock import FileLock
 from flask import Flask, Response, request
 from flask.sessions import SecureCookieSessionInterface
 
-from ..reading.options import MEGABYTE
-from ..settings import BadSetting, Settings
+from ..settings import MEGABYTE, BadSetting, Settings
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"

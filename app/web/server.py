@@ -4,13 +4,16 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from typing import Any
 
-import waitress
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
 
-from ..reading.options import MEGABYTE
-from ..settings import Settings
+from ..settings import MEGABYTE, Settings
 from . import create_app, process
-from .slots import THREADS
+from .turns import THREADS
 
 
 def serve_until_stopped(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
@@ -22,16 +25,36 @@ def serve_until_stopped(settings: Settings, host: str, port: int, announce: Call
                 signal.signal(getattr(signal, name), lambda *_: sys.exit())
         app = create_app(settings, is_temporary=True)
         try:
-            process.prepare()
-            announce(f"http://{f'[{host}]' if is_v6 else host}:{port}")
-            waitress.serve(
+            process.prepare(app)
+            server: Any = create_server(
                 app,
                 sockets=[listener],
                 threads=THREADS,
+                connection_limit=400,
+                asyncore_use_poll=True,  # select() fails on a high descriptor
                 recv_bytes=1 << 20,
-                # Below this, a body that is too large still reaches the app, which explains the limit.
-                max_request_body_size=2 * settings.upload_bytes + 100 * MEGABYTE,
+                max_request_body_size=2**60,  # the app explains its own limit
                 clear_untrusted_proxy_headers=not settings.proxies,
             )
+            server.channel_class = _spooling_at_most(settings.upload_bytes + 2 * MEGABYTE)
+            announce(f"http://{f'[{host}]' if is_v6 else host}:{port}")
+            server.run()
         finally:
             app.extensions["fourfold"].store.close()  # nothing would be left to delete the data when they expire
+
+
+def _spooling_at_most(most: int) -> type[HTTPChannel]:
+    """waitress takes in a whole body before the app sees it. Past our limit, the rest is read and dropped."""
+
+    class Buffer(OverflowableBuffer):
+        def append(self, data: bytes) -> None:
+            if len(self) < most:
+                super().append(data)
+
+    class Parser(HTTPRequestParser):
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            if self.body_rcv:
+                self.body_rcv.buf = Buffer(self.adj.inbuf_overflow)
+
+    return type("Channel", (HTTPChannel,), {"parser_class": Parser})

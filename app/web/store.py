@@ -4,6 +4,7 @@ A dataset is a directory. It appears and disappears by renaming, so none is ever
 """
 
 import contextlib
+import errno
 import hashlib
 import json
 import os
@@ -12,22 +13,21 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
 
-import joblib
 from filelock import FileLock, Timeout
 
-from .. import __version__
-from ..files import appearing
-from ..forms import Values
-from ..memo import Result
-from ..reading.decode import size_of
-from .quota import Quota
+from ..files import appearing, size_of
+from .forms import Texts
+from .quota import BLOCK, Quota
 from .security import make_private
 
+# Of the store: what one browser may fill, and what all the browsers at one address may.
+OWNERS_SHARE, ADDRESS_SHARE = 0.25, 0.5
+MOST_READINGS = 100
 # The directory may hold other things, which are never touched.
 _OURS = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}|(draft|deleted)-[0-9a-f]{16}")
 
@@ -36,73 +36,76 @@ class NotKept(Exception):
     """Expired, deleted, or another browser's: the three look alike from outside."""
 
 
+class OverShare(Exception):
+    """One visitor has as much in the store as one visitor may."""
+
+
 @dataclass(frozen=True)
 class Origin:
     name: str
     is_editable: bool
+    added: Sequence[str] = ()  # the names of further files, each of which is a group
+    sheets: Sequence[str] = ()  # theirs, or blank
+
+
+@dataclass(frozen=True)
+class Sender:
+    owner: str  # a random name, which only the browser's cookie knows
+    address: str
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
+def _source_name(place: int) -> str:
+    return f"source-{place + 1}" if place else "source"
+
+
 @dataclass(frozen=True)
-class Kept:
+class StoredDataset:
     id: str
     origin: Origin
     size: int
-    _path: Path
-    _quota: Quota
+    path: Path
 
-    def source(self) -> IO[bytes]:
+    def source(self, place: int = 0) -> IO[bytes]:
         try:
-            return (self._path / "source").open("rb")
+            return (self.path / _source_name(place)).open("rb")
         except FileNotFoundError as error:
             raise NotKept from error
 
     def typed_rows(self) -> str:
         """What the text area held when a file was used instead."""
         with contextlib.suppress(FileNotFoundError):
-            return (self._path / "typed").read_bytes().decode()
+            return (self.path / "typed").read_bytes().decode()
         return ""
 
-    def save_reading(self, values: Values) -> str:
-        """Labels and column names are data too, so a URL holds only a key to them."""
+    def save_reading(self, values: Texts) -> str:
+        """Labels and column names are data too, so a URL holds only a key to them. A full store still takes these."""
         text = json.dumps(values, sort_keys=True)
-        key = _digest(self._path.name + text)[:10]
-        self._quota.take(len(text))
-        with appearing(self._path / f"reading-{key}") as draft:
+        key = _digest(self.path.name + text)[:10]
+        with appearing(self.path / f"reading-{key}") as draft:
             draft.write_text(text)
+        if len(readings := list(self.path.glob("reading-*"))) > MOST_READINGS:
+            min(readings, key=os.path.getmtime).unlink(missing_ok=True)
         return key
 
-    def reading(self, key: str) -> Values:
+    def reading(self, key: str) -> Texts:
         try:
-            return Values(json.loads((self._path / f"reading-{key}").read_text()))
+            return Texts(json.loads((self.path / f"reading-{key}").read_text()))
         except (OSError, ValueError) as error:
             raise NotKept from error
 
     def note_progress(self, done: int, total: int) -> None:
         with contextlib.suppress(OSError):
-            (self._path / "progress").write_text(str(done / total) if done < total else "")
+            (self.path / "progress").write_text(str(done / total) if done < total else "")
 
     def progress(self) -> float:
         """Of the bootstrap, from 0 to 1, for whichever worker is asked."""
         with contextlib.suppress(OSError, ValueError):
-            return float((self._path / "progress").read_text())
+            return float((self.path / "progress").read_text())
         return 0.0
-
-    def remember(self, key: object, compute: Callable[[], Result]) -> Result:
-        """Arrays come back memory-mapped, so a large result costs nothing to load."""
-        path = self._path / f"result-{joblib.hash((__version__, key), coerce_mmap=True)}"
-        with contextlib.suppress(FileNotFoundError):
-            known: Result = joblib.load(path, mmap_mode="r")
-            return known
-        result = compute()
-        # With no room to keep it, the result is still right: it will only be worked out again.
-        with contextlib.suppress(OSError), appearing(path) as draft:
-            joblib.dump(result, draft)
-            self._quota.take(draft.stat().st_size)
-        return result
 
 
 class Store:
@@ -110,7 +113,7 @@ class Store:
 
     def __init__(self, directory: Path, most_bytes: int, keep_seconds: float, is_temporary: bool = False) -> None:
         self._directory, self._keep_seconds = directory, keep_seconds
-        self._quota = Quota(directory, self._entries, most_bytes)
+        self.quota = Quota(directory, self._entries, most_bytes)
         self._server = secrets.token_hex(8) if is_temporary else ""
         self._alive = self._lock_of(self._server)
 
@@ -127,23 +130,34 @@ class Store:
         with tempfile.TemporaryFile(dir=self._directory):
             pass
 
-    def add(self, owner: str, source: IO[bytes], origin: Origin, typed_rows: str = "") -> Kept:
+    def add(self, sender: Sender, sources: Sequence[IO[bytes]], origin: Origin, typed_rows: str = "") -> StoredDataset:
         self.prepare()
-        dataset_id, size = secrets.token_hex(8), size_of(source)
-        self._quota.take(size + len(typed_rows))
-        with appearing(self._path(owner, dataset_id)) as draft:
+        dataset_id, sizes = secrets.token_hex(8), list(map(size_of, sources))
+        size, address = (
+            sum(sizes) + len(typed_rows),
+            f"from-{_digest(sender.address)[:4]}",
+        )  # too short to tell whose it is
+        theirs = (self._owned_by(sender.owner), [path.parent for path in self._directory.glob(f"*/{address}")])
+        for paths, share in zip(theirs, (OWNERS_SHARE, ADDRESS_SHARE), strict=True):
+            if paths and size + sum(map(_size_of_data, paths)) > share * self.quota.most:
+                raise OverShare
+        if not self.quota.make_room(size + 4 * BLOCK):
+            raise OSError(errno.ENOSPC, "The store is full")
+        with appearing(self._path(sender.owner, dataset_id)) as draft:
             draft.mkdir(mode=0o700)
+            (draft / address).touch()
             if self._server:
                 (draft / "server").write_text(self._server)
-            with (draft / "source").open("wb") as out:
-                out.truncate(size)  # so that a recount meanwhile sees all of it
-                shutil.copyfileobj(source, out, 1 << 20)
+            for place, source in enumerate(sources):
+                with (draft / _source_name(place)).open("wb") as out:
+                    out.truncate(sizes[place])  # so that a recount meanwhile sees all of it
+                    shutil.copyfileobj(source, out, 1 << 20)
             if typed_rows:
                 (draft / "typed").write_bytes(typed_rows.encode())
             (draft / "origin").write_text(json.dumps(asdict(origin)))
-        return self.open(owner, dataset_id)
+        return self.open(sender.owner, dataset_id)
 
-    def open(self, owner: str, dataset_id: str) -> Kept:
+    def open(self, owner: str, dataset_id: str) -> StoredDataset:
         path = self._path(owner, dataset_id)
         try:
             if self._has_expired(path):
@@ -151,7 +165,8 @@ class Store:
             with contextlib.suppress(OSError):  # data on a disk that has become read-only can still be read
                 os.utime(path)
             origin = Origin(**json.loads((path / "origin").read_text()))
-            return Kept(dataset_id, origin, (path / "source").stat().st_size, path, self._quota)
+            size = sum((path / _source_name(place)).stat().st_size for place in range(len(origin.added) + 1))
+            return StoredDataset(dataset_id, origin, size, path)
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
             raise NotKept from error
 
@@ -171,7 +186,7 @@ class Store:
             with contextlib.suppress(FileNotFoundError):
                 if self._has_expired(path) or self._is_orphan(path):
                     self._delete(path)
-        self._quota.recount()
+        self.quota.recount()
 
     def close(self) -> None:
         self._alive.release(force=True)
@@ -206,3 +221,11 @@ class Store:
     def _delete(self, path: Path) -> None:
         with contextlib.suppress(FileNotFoundError):
             shutil.rmtree(path.rename(path.with_name(f"deleted-{secrets.token_hex(8)}")))
+
+
+def _size_of_data(path: Path) -> int:
+    with contextlib.suppress(FileNotFoundError):
+        return sum(
+            one.stat().st_size + BLOCK for one in path.iterdir() if not one.name.startswith(("result-", "draft-"))
+        )
+    return 0

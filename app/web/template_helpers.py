@@ -1,38 +1,60 @@
 """What only the pages' templates need."""
 
-from urllib.parse import urlencode
-
 import numpy as np
 from flask import Flask
 from flask_wtf.csrf import generate_csrf
 
-from ..reading.problems import Answer
-from ..report import DataReport, Report
+from ..analyses.curves import Curves
+from ..analyses.point import Point
+from ..reading.options import SEPARATORS
+from ..render.style import Style
+from ..report import Report
 from ..settings import Settings
 from ..stats.estimate import exact_text
-from . import services
+from . import context
+from .forms import OptionsForm
 
 
 def init_app(app: Flask, settings: Settings) -> None:
     app.jinja_env.globals.update(
-        settings=settings, csrf_token=generate_csrf, slider=slider, datasets_kept=datasets_kept
+        settings=settings,
+        csrf_token=generate_csrf,
+        slider=slider,
+        datasets_kept=datasets_kept,
+        rates_of=rates_of,
+        SEPARATORS=SEPARATORS,
     )
-    app.jinja_env.filters["as_form_data"] = as_form_data
+    app.jinja_env.filters["worded"] = worded
+
+
+def worded(text: str, form: OptionsForm) -> str:
+    """Our own text in the user's terms, on a page that may have no report."""
+    return Style(0, False, "", form.wording.data).words(text)
 
 
 def datasets_kept() -> int:
-    return services.current().store.count(services.owner())
+    return context.current().store.count(context.owner())
 
 
-def slider(report: Report, data: DataReport) -> tuple[list[str], int]:
+def slider(report: Report) -> tuple[list[str], int]:
     """The outline's thresholds from lowest to highest, and the place of the one in use."""
-    ascending = np.sort(data.score.table.outline.thresholds)
-    threshold, is_higher = report.options.threshold, data.score.direction == "higher"
-    place = np.searchsorted(ascending, threshold) if is_higher else np.searchsorted(ascending, threshold, "right") - 1
+    ascending, limit = np.sort(report[Curves].table.outline.thresholds), report[Point].limit
+    place = (
+        np.searchsorted(ascending, limit)
+        if report.score.direction == "higher"
+        else np.searchsorted(ascending, limit, "right") - 1
+    )
     return list(map(exact_text, ascending.tolist())), int(np.clip(place, 0, len(ascending) - 1))
 
 
-def as_form_data(answer: Answer) -> str:
-    """An answer in one string, so that a single button can send it."""
-    values = {name: values or ("yes",) for name, values in answer.options.items()}
-    return urlencode({"set": tuple(values), **values}, doseq=True)
+def rates_of(report: Report, stated: list[str]) -> dict[str, str]:
+    """Four counts' rates as fractions, which the other calculators take without rounding."""
+    counts = report.counts
+    shares = {
+        "sensitivity": (counts.tp, counts.positives),
+        "specificity": (counts.tn, counts.negatives),
+        "prevalence": (counts.positives, counts.total),
+    }
+    return {name: "{}/{}".format(*parts) for name, parts in shares.items()} | (
+        {"prevalence": stated[0]} if stated else {}
+    )

@@ -50,7 +50,10 @@ def open_page(browser, server):
                 and faults.append((message.text[:60], message.location, page.url))
             ),
         )
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.removeprefix("blob:").startswith(server.url) or faults.append(request.url),
+        )
         page.goto(path)
         return page
 

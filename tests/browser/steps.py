@@ -7,12 +7,12 @@ from pypdf import PdfReader
 
 
 def press(page, name):
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).first.click()
 
 
 def open_view(page, name):
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.locator(".tabs").get_by_role("link", name=name).click()
 
 
@@ -31,6 +31,15 @@ def upload(page, path, **fields):
     for name, text in fields.items():
         page.fill(f"#{name}", text)
     press(page, "Calculate Now")
+
+
+def confirm(page):
+    press(page, "Use these and calculate")
+
+
+def open_data(page):
+    with page.expect_event("load"):
+        page.locator("#to-data").click()
 
 
 def back(page):

@@ -3,8 +3,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from fourfold.web.visit import VIEWS
-from tests.browser.steps import press
+from fourfold.web.dataset_request import VIEWS
+from tests.browser.steps import confirm, press
 from tests.support import as_text, random_cases
 
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
@@ -15,18 +15,38 @@ LONG = "Procalcitonin_on_admission_in_nanograms_per_millilitre_second_laboratory
 def every_page(page):
     for path in ("/", "/?prevalence=0.02&volume=500", "/?tp=x", f"/?tp={10**15}&fp=0&fn=1&tn={10**15}&decimals=10"):
         yield page.goto(path)
-    for path in ("/guide", "/methods", "/nowhere", "/dataset/gone/away/", "/dataset"):
+    for path in (
+        "/rates",
+        "/rates?form=ratios",
+        "/plan",
+        "/plan?form=exceed",
+        "/guide",
+        "/methods",
+        "/nowhere",
+        "/dataset/gone/away/",
+        "/dataset",
+    ):
         yield page.goto(path)
-    yield press(page, "Calculate Now")
+    page.get_by_role("button", name="Calculate Now").click()
+    yield page.wait_for_selector(".problem")
     rows = [
-        (("悪性腫瘍の疑い", "доброкачественная")[1 - label], score, round(score, 1))
+        (
+            ("悪性腫瘍の疑い", "доброкачественная")[1 - label],
+            score,
+            round(score, 1),
+            LONG[: 9 + int(score * 300) % 3 * 30],
+        )
         for label, score in random_cases(1, 60)
     ]
-    page.fill("#paste", as_text(rows, f"診断,{LONG},مؤشر") + "悪性腫瘍の疑い,<0.01,0.5\n")
+    page.fill("#paste", as_text(rows, f"診断,{LONG},مؤشر,site") + "悪性腫瘍の疑い,<0.01,0.5,a\n")
     yield press(page, "Calculate Now")
-    yield press(page, "Compare them all")
-    yield press(page, "Leave this row out")
-    press(page, "悪性腫瘍の疑い")
+    yield confirm(page)
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_label("Label 悪性腫瘍の疑い: positive").check()
+    page.get_by_label("site", exact=True).select_option("Group")
+    yield confirm(page)
+    confirm(page)
+    assert page.title().startswith(("Compare", "Groups", "Results"))
     base = page.url.rpartition("/")[0]
     for view in VIEWS:
         yield page.goto(f"{base}/{view}?{EVERYTHING}")

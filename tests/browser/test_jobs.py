@@ -10,9 +10,10 @@ import pandas as pd
 import polars as pl
 import pytest
 from playwright.sync_api import expect
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import roc_auc_score, roc_curve
 
-from tests.browser.steps import back, download, open_view, pdf_text, press, upload
+from fourfold.web.examples import EXAMPLES
+from tests.browser.steps import back, confirm, download, open_data, open_view, pdf_text, press, upload
 from tests.support import SIX_CASES, workbook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -48,29 +49,77 @@ def test_three_markers_to_a_figure_a_table_and_a_paragraph(open_page, tmp_path):
     )
     page = open_page("/dataset")
     upload(page, path)
-    press(page, "Compare them all")
-    press(page, "Poor")
-    with page.expect_navigation():
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_label("Label Poor: positive").check()
+    confirm(page)
+    with page.expect_event("load"):
         page.get_by_role("link", name="Flip: lower scores mean positive").click()
     expect(page.locator(".tabs [aria-current]")).to_have_text("Compare")
     expect(page.locator("#table-scores")).to_contain_text(f"{roc_auc_score(MARKERS.label, -MARKERS.falling):.4f}")
-    expect(page.locator("#table-comparisons")).to_contain_text(
-        "evidence that “smooth” has a higher ROC AUC than “grade”"
-    )
+    expect(page.locator(".verdict").first).to_contain_text("evidence that “smooth” has a higher ROC AUC")
     assert download(page, "PNG of ROC curves compared").startswith(b"\x89PNG")
 
-    page.get_by_role("checkbox", name="grade").uncheck()
-    press(page, "Compare")
-    expect(page.locator("#table-comparisons tbody tr")).to_have_count(1)
+    open_data(page)
+    page.get_by_label("grade", exact=True).select_option("Not used")
+    confirm(page)
+    expect(page.locator(".verdict")).to_have_count(1)
     open_view(page, "For a paper")
-    page.get_by_role("link", name="Best J").click()
-    expect(page.locator("#paragraph")).to_contain_text("suggested by these same data")
-    expect(page.locator("#paragraph")).to_contain_text("“falling” (lower values positive)")
+    expect(page.locator("#methods-text")).to_contain_text("chosen for the best Youden's J on these data")
+    expect(page.locator("#results-text")).to_contain_text("“falling” (lower values positive)")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.get_by_role("button", name="Copy the paragraph").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#paragraph")
+    page.get_by_role("button", name="Copy results").click()
+    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#results-text")
+    page.get_by_role("button", name="Copy table: Diagnostic accuracy").click()
+    copied = page.evaluate(
+        "navigator.clipboard.read().then(async ([item]) => (await item.getType('text/html')).text())"
+    )
+    assert ("<td>Sensitivity</td>" in copied, "href" in copied) == (True, False)
+    assert download(page, "Download for Word").startswith(b"PK")
     assert "smooth minus falling" in pdf_text(page)
+
+
+def test_a_menu_overrules_an_earlier_answer_and_a_double_click_uploads_once(open_page):
+    page, sent = open_page("/dataset"), []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    page.fill("#paste", "y,old,new,sample_weight\n1,.9,.8,1\n0,.7,.6,9\n1,.3,.7,1\n0,.1,.2,9\n")
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Calculate Now").dblclick()
+    assert len(sent) == 1
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_role("radio", name="Every case counts the same").check()
+    page.get_by_label("old", exact=True).select_option("Not used")
+    page.get_by_label("sample_weight", exact=True).select_option("Sampling weight")
+    confirm(page)
+    expect(page.locator("h1")).to_have_text("new against y")
+    expect(page.locator("#headline-precision")).to_have_text(f"{2 / 11:.4f}")
+
+
+def test_sites_then_a_validation_cohort(open_page):
+    page = open_page("/dataset")
+    press(page, "A marker at four sites")
+    open_view(page, "Groups")
+    expect(page.locator(".table-groups tbody th")).to_have_text(["East", "North Reference.", "South", "West"])
+    page.select_option("#group_column", "cohort")
+    press(page, "Use this column")
+    page.select_option("#choose_on", label="derivation")
+    press(page, "Choose and validate")
+    expect(page.locator("#origin")).to_contain_text("on “derivation”")
+    assert "derivation" not in page.url
+    assert "In the validation group “validation”" in " ".join(pdf_text(page).split())
+
+
+def test_each_model_at_the_same_false_positive_rate(open_page):
+    page = open_page("/dataset")
+    press(page, "Two fraud models")
+    open_view(page, "Compare")
+    page.get_by_text("Give each the same kind of threshold").click()
+    page.get_by_label("False positive rate", exact=True).fill("1%")
+    press(page, "Each at this FPR")
+    cases = pd.read_csv(io.StringIO(EXAMPLES["fraud"].text()))
+    for name in ("new_model", "old_model"):
+        fpr, recall, _ = roc_curve(cases.fraud, cases[name])
+        cell = page.locator("#table-side_by_side").get_by_role("row", name=name).locator("td").nth(1)
+        expect(cell).to_contain_text(f"{recall[fpr <= 0.01].max():.4f} (")
 
 
 def test_two_million_transactions_to_500_reviews_a_day(open_page, tmp_path):
@@ -84,18 +133,18 @@ def test_two_million_transactions_to_500_reviews_a_day(open_page, tmp_path):
     page.set_input_files("#file", path)
     page.get_by_role("button", name="Calculate Now").click()
     expect(page.locator("#upload-progress")).to_be_visible()
-    press(page, "true (")
+    confirm(page)
     open_view(page, "Choose a threshold")
-    page.get_by_label("Review capacity").fill("500")
+    page.get_by_label("Most alerts").fill("500")
     page.get_by_label("Volume").fill("80,000")
-    press(page, "Find thresholds")
+    page.get_by_role("button", name="Find thresholds").click()
     page.get_by_role("row", name="At most 500 alerts").locator("td").last.click()
 
     flagged = np.argsort(-scores)[: 500 * len(scores) // 80_000]
     best = scores[flagged][fraud[flagged]].min()
-    expect(page.locator("#threshold")).to_have_value(repr(float(best)))
+    expect(page.locator("#threshold")).to_have_attribute("placeholder", repr(float(best)))
     expect(page.get_by_role("row", name="In use")).to_contain_text(f"{fraud[flagged].sum():,}")
-    assert f"threshold={best}" in page.url
+    assert "threshold=max_flagged" in page.url
     assert "At most 500 alerts" in pdf_text(page)
 
 
@@ -103,7 +152,7 @@ def test_a_paste_with_script_off(open_page):
     page = open_page("/dataset", java_script_enabled=False)
     page.fill("#paste", SIX_CASES + "1,abc")
     press(page, "Calculate Now")
-    expect(page.locator(".problem")).to_contain_text("Line 8: 1,abc")
+    expect(page.locator(".doubt")).to_contain_text("Line 8: 1,abc")
     page.fill("#paste", page.input_value("#paste").replace("abc", "0.8"))
     press(page, "Calculate Now")
     expect(page.locator("#slider")).to_be_hidden()
@@ -112,7 +161,7 @@ def test_a_paste_with_script_off(open_page):
     expect(page.locator("#headline-recall")).to_have_text("1.0000")
     table = download(page, "Download CSV").decode().partition("\r\n\r\n")[2]
     assert [row["tp"] for row in csv.DictReader(io.StringIO(table))] == list("1223344")
-    assert "when the score is >= 0.3" in pdf_text(page)
+    assert "“score” ≥ 0.3" in pdf_text(page)
     back(page)
     expect(page.locator("#headline-recall")).to_have_text("0.7500")
     press(page, "Delete these data now")
@@ -120,12 +169,16 @@ def test_a_paste_with_script_off(open_page):
     expect(page.locator("h1")).to_have_text("These data are no longer here")
 
 
-@pytest.mark.parametrize("writer", ["pandas", "numpy", "libreoffice.xlsx", "libreoffice.csv"])
+@pytest.mark.parametrize(
+    "writer", ["pandas", "numpy", *(f"libreoffice.{ending}" for ending in ("xlsx", "xls", "ods", "csv"))]
+)
 def test_files_from_other_programs_load(open_page, tmp_path, writer):
     cases, path = MARKERS[["label", "risk"]].head(40), tmp_path / "cases.txt"
     cases.to_csv(path) if writer == "pandas" else np.savetxt(path, cases)
     page = open_page("/dataset")
     upload(page, FIXTURES / writer, positive="malade") if "." in writer else upload(page, path)
+    if "." in writer:
+        confirm(page)
     expect(page.locator("#headline-roc_auc")).to_have_text(f"{roc_auc_score(cases.label, cases.risk):.4f}")
 
 
@@ -154,14 +207,13 @@ def test_labels_and_columns_can_be_changed_from_the_results(open_page):
     page.fill("#paste", "grade,score,age\nhigh,9,50\nmid,5,70\nlow,1,60\nlow,6,40\nunsure,3,30\n")
     page.fill("#positive", "high")
     press(page, "Calculate Now")
-    open_view(page, "Data")
     page.get_by_label("mid: positive").check()
-    page.get_by_label("unsure: left out").check()
-    press(page, "Use these labels")
+    confirm(page)
     expect(page.locator(".lead")).to_contain_text(re.compile("4 cases · 2 positive .* 1 left out"))
-    open_view(page, "Data")
-    page.select_option("#new-score_column", "age")
-    press(page, "Use these columns")
+    open_data(page)
+    page.get_by_label("score", exact=True).select_option("Not used")
+    page.get_by_label("age", exact=True).select_option("Score")
+    confirm(page)
     expect(page.locator("h1")).to_have_text("age against grade")
     expect(page.locator("#headline-roc_auc")).to_have_text("0.7500")
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fourfold.reading.problems import Refusal
-from tests.support import analyse
+from tests.support import analyse, refusal_of
 
 YES = {"positive": ("Yes",)}
 FOUR_CASES = "label,score\nYes,.9\nNo,.2\nYes,.7\nNo,.4\n"
@@ -69,6 +68,8 @@ ASKED = {
     ),
     "a count of IDs": ("label,score,COUNT(id)\n0,1,33\n0,2,7\n1,1,3\n1,3,12\n", {}, "count_column"),
     "a count with a thousands point": ("label;score;n\n0;0,1;1.330\n0;0,2;7\n1;0,3;3\n1;0,2;12\n", {}, "count_column"),
+    "a timing beside a prediction": ("label,pred,latency\n1,1,.2\n0,0,.8\n1,1,.5\n0,1,.3\n", {}, "prediction_column"),
+    "verdicts headed as labels": ("label,expected\nyes,yes\nno,yes\nno,no\nyes,no\n", {}, "label_column"),
     "subtotals": ("label,score\nYes,.9\nYes,.7\nYes Total,1.6\nNo,.2\nNo,.4\n", YES, "ignore_label"),
 }
 
@@ -89,21 +90,18 @@ REFUSED = {
 @pytest.mark.parametrize("name", READ)
 def test_read(name):
     text, options, expected = READ[name]
-    summary = analyse(text, **options).data.summary
-    assert (summary.roles.label.title, summary.rows, summary.positives) == expected
+    summary = analyse(text, **options).study.summary
+    assert (summary.label_column, summary.rows, summary.positives) == expected
 
 
 @pytest.mark.parametrize("name", ASKED)
 def test_asked(name):
     text, options, field = ASKED[name]
-    with pytest.raises(Refusal) as caught:
-        analyse(text, **options)
-    assert (caught.value.field, len(caught.value.answers) > 1) == (field, True)
+    first = refusal_of(text, **options).problems[0]
+    assert (first.field, len(first.answers) > 1) == (field, True)
 
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_refused(name):
     text, options, cause = REFUSED[name]
-    with pytest.raises(Refusal) as caught:
-        analyse(text, **options)
-    assert cause in f"{caught.value.message} {caught.value.lines}"
+    assert cause in str(refusal_of(text, **options))

@@ -2,14 +2,16 @@
 
 import csv
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import SIX_CASES, analyse, figures, of_cases, random_cases
+from tests.support import SIX_CASES, analyse, figures, of_cases, random_cases, workbook
 
 CLEAN = figures(analyse(SIX_CASES))
 CASES = [line.split(",") for line in SIX_CASES.split()[1:]]
@@ -42,6 +44,13 @@ SAME = {
     "a first line that looks compressed": lines("{label} {score}", "x^2 score\n"),
     "labels as floats": lines("{label}.0e0,{score}", "label,score\n"),
     "a header repeated": SIX_CASES.replace("0,0.4", "label,score\n0,0.4"),
+    "a title with a subtitle": lines("{label},{score}", "Study 4,\nSecond run, 2024\nlabel,score\n"),
+    "a row of units": lines("{label},{score}", "outcome,level\n,ng/mL\n"),
+    "wrapped numbers": lines("{label},tensor({score})", "label,score\n"),
+    "numbers in brackets": lines("{label},[{score}]", "label,score\n"),
+    "a unit throughout": lines("{label},{score} ng/mL", "label,level\n"),
+    "a note of four lines": lines('"a b\nc d\ne f\ng h",{label},{score}', "notes,label,score\n"),
+    "2,005 characters first": lines("{n}" + "word " * 401 + ",{label},{score}", "reply,label,score\n"),
     "a closing total": SIX_CASES + "Total,3.0\n",
     "quoted decimal commas": lines('{label},"{score}"').replace(".", ","),
     "percentages": SIX_CASES.replace("0.", "").replace("\n", "0%\n").replace("score0%", "score"),
@@ -95,6 +104,36 @@ def test_any_dialect_gives_the_same_report(seed, separator, ending, encoding, qu
     assert figures(analyse(out.getvalue().encode(encoding), positive=labels[1:])) == figures(of_cases(cases))
 
 
+def as_delimited(frame, separator):
+    return frame.to_csv(index=False, sep=separator, quoting=csv.QUOTE_MINIMAL, lineterminator="\r\n").encode()
+
+
+def as_parquet(frame):
+    pl.DataFrame(frame.to_dict("list")).write_parquet(out := io.BytesIO())
+    return out.getvalue()
+
+
+WRITERS = {
+    **{name: partial(as_delimited, separator=mark) for name, mark in {"csv": ",", "tsv": "\t", "ssv": ";"}.items()},
+    "jsonl": lambda frame: frame.to_json(orient="records", lines=True),
+    "json": lambda frame: frame.to_json(orient="records", indent=2),
+    "parquet": as_parquet,
+    "xlsx": lambda frame: workbook({"Data": [list(frame), *frame.to_numpy(object).tolist()]}),
+}
+SCRAPS = [*',;\t| "#{}[]', '""', "\n", "\r\n", "\n\n", "he said", "1", "0.5", "1,0.9\n", "label", "Total", "é", "---"]
+free_text = st.lists(st.sampled_from(SCRAPS), max_size=12).map("".join)
+
+
+@pytest.mark.parametrize("format_", WRITERS)
+@settings(max_examples=40)
+@given(notes=st.lists(free_text, min_size=1, max_size=7), order=st.permutations(["label", "score", "reply"]))
+def test_free_text_in_any_column_of_any_format_changes_nothing(format_, notes, order):
+    cases = random_cases(len(notes), 30, 0.4, decimals=4)
+    frame = pd.DataFrame(cases, columns=["label", "score"]).assign(reply=np.resize(np.array(notes, object), 30))[order]
+    options = {"score_column": "score", "label_column": "label", "count_column": "none", "quoted_lines": "text"}
+    assert figures(analyse(WRITERS[format_](frame), **options)) == figures(of_cases(cases))
+
+
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
@@ -107,20 +146,20 @@ def test_any_dialect_gives_the_same_report(seed, separator, ending, encoding, qu
 )
 def test_numbers_as_people_write_them(cells, values):
     text = "label;score\n" + "".join(f"{index % 2};{cell}\n" for index, cell in enumerate(cells))
-    assert analyse(text).data.score.table.thresholds.tolist() == values
+    assert analyse(text).threshold_table()["threshold"].to_list() == values
 
 
 @pytest.mark.parametrize("missing", ["", "NA", "<NA>", "n/a", "NaN", "NULL", "?", ".", "#N/A", "#VALUE!"])
 def test_a_missing_value_is_left_out_and_listed_by_its_own_line(missing):
     report = analyse(f"Title\n\nlabel,score\n1,{missing}\n{SIX_CASES.partition('score')[2]}\n{missing},0.95\n")
     assert figures(report) == CLEAN
-    found = [(one.reason, one.lines) for one in report.data.summary.omissions]
-    assert found == [("missing score", (4,)), ("missing label", (13,))]
+    found = [(one.reason, one.lines) for one in report.study.summary.omissions]
+    assert found == [("missing label", (13,)), ("missing score", (4,))]
 
 
 def test_labels_are_counted_by_side_and_some_can_be_left_out():
     text = "grade,score\nhigh,9\nmid,8\nNone,1\nlow,2\nunsure,5\nunsure,NA\nmid,7\nlow, 3 \n"
-    summary = analyse(text, positive=("high", "mid"), ignore_label=("unsure",)).data.summary
+    summary = analyse(text, positive=("high", "mid"), ignore_label=("unsure",)).study.summary
     sides = [("mid", 2, "positive"), ("high", 1, "positive"), ("low", 2, "negative"), ("None", 1, "negative")]
     assert [(one.label, one.cases, one.side) for one in summary.labels] == [*sides, ("unsure", 2, "left out")]
     assert (summary.rows, summary.left_out, summary.omissions[0].lines) == (6, 2, (6, 7))

@@ -8,21 +8,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from fourfold.reading.problems import Refusal
-from fourfold.render.formats import FORMATS
-from tests.support import SIX_CASES, analyse, as_text, random_cases
+from fourfold import InputError
+from tests import support
+from tests.support import SIX_CASES, analyse, as_keywords, as_text, export, random_cases
 
 
 def refusal_of(data, **given):
-    with pytest.raises(Refusal) as caught:
-        analyse(data, **given)
-    return caught.value
+    return support.refusal_of(data, **given).problems[0]
 
 
 def answered(text, answer, **given):
-    repeated = ("positive", "ignore_label", "score_column")
-    options = {name: values if name in repeated else (*values, True)[0] for name, values in answer.options.items()}
-    return analyse(text, **given | options)
+    return analyse(text, **given | as_keywords(answer.options))
 
 
 @pytest.mark.parametrize(
@@ -33,28 +29,37 @@ def answered(text, answer, **given):
         ("well,.2\nsick,.9\nwell,.3\n", {}, "positive", [1, 0]),
         ("Yes,.9\nyes.,.8\nNo,.1\nYes,.7\n", {"positive": ("Yes",)}, "positive", [3, 2]),
         ("1,.9\npending,.8\n0,.1\n1,.2\n", {}, "ignore_label", [1, 1]),
-        ("1;1,234\n0;2,500\n1;3,100\n", {"threshold": 100.0}, "decimal_mark", [0, 2]),
+        ("1;1,234\n0;2,500\n1;3,100\n", {"threshold": 100.0}, "decimal_mark", [2, 0]),
         ("label,score,n\n1,.9,5\n0,.2,7\n1,.6,2\n", {}, "count_column", [7, 2]),
         ("label,score,k\n1,.9,5\n0,.9,1\n1,.2,2\n0,.2,7\n0,.1,9\n", {}, "count_column", [5, 1]),
-        ("1,.9\n0,abc\n0,.1\n", {}, "data", [1]),
+        ("1,.9\n0,abc\n0,.1\n0,.2\n1,.3\n", {}, "data", [1]),
+        ("y,p\n1,.9\n2,.2\n2,.6\n2,.7\n", {}, "positive", [1, 2]),
+        ("y,p,sample_weight\n1,.9,3\n0,.2,20\n1,.1,2\n", {}, "weight_column", [3, 1]),
+        ("y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n1,.8,train\n", {}, "group_column", [3, 1, 2, 3]),
+        ("patient_id,y,p\n7,1,.9\n7,1,.6\n8,0,.2\n9,0,.3\n", {}, "cluster_column", [2, 2]),
+        ("Controls,Patients\n.1,.9\n.2,.7\n.6,.4\n.3,\n", {}, "positives_column", [2, 1]),
+        ("y,level\n1,>100\n0,<0.01\n1,5\n", {"threshold": 100}, "beyond_limit", [1]),
+        ("actual,predicted,p\n1,1,.9\n0,0,.8\n1,0,.6\n0,1,.7\n", {}, "score_is_confidence_in", [1, 2]),
+        ("truth,test\nyes,hit\nyes,hit\nno,miss\nyes,miss\nno,hit\n", {}, "predicted_positive", [1, 2]),
+        ("truth,test\nyes,yes\nyes,equivocal\nno,no\nno,yes\n", {}, "ignore_prediction", [1, 2, 1]),
+        ('y,p,size\n1,.9,"5\n1,.8,b\n0,.2,7"\n0,.1,a\n1,.6,c\n', {}, "quoted_lines", [3, 2]),
     ],
 )
 def test_every_answer_to_a_question_gives_a_result(text, given, field, tp_after_each_answer):
     question = refusal_of(text, **given)
     assert question.field == field
-    assert question.preview.rows
     if field == "label_column":
         given = {"score_column": ("p",), "count_column": "none"}
     assert [answered(text, answer, **given).counts.tp for answer in question.answers] == tp_after_each_answer
 
 
-@pytest.mark.parametrize("bad", ["1,abc", "1,inf", "1,1e999", "1,0,5", "1,0.5,,x", "1,0.5 0.6", "0,<0.01"])
+@pytest.mark.parametrize("bad", ["1,abc", "1,inf", "1,1e999", "1,0,5", "1,0.5,,x", "1,0.5 0.6"])
 def test_a_bad_row_is_found_however_deep_it_lies(bad):
     lines = as_text(random_cases(1, 30_000)).split("\n")
     lines[21_000:21_000] = ["", bad]
     refusal = refusal_of("\n".join(lines))
     assert [(one.line, one.text) for one in refusal.lines] == [(21_002, bad)]
-    assert ("biases" in refusal.message) == ("<" in bad)
+    assert ("biases" in refusal.message) == ("inf" in bad)
 
 
 @pytest.mark.parametrize("doubtful", ["1,234", "1.250"])
@@ -68,6 +73,39 @@ def test_the_first_ten_bad_rows_are_quoted():
     refusal = refusal_of(as_text(random_cases(1, 40)) + "1,x\n" * 12)
     assert "12 rows" in refusal.message
     assert [one.line for one in refusal.lines] == list(range(42, 52))
+
+
+def test_skipping_is_not_offered_for_over_a_fifth_of_the_rows():
+    assert refusal_of("1,.9\n0,x\n0,y\n1,.4\n0,.1\n").answers == []
+
+
+def test_all_the_doubts_come_at_once_and_the_likely_answers_settle_them():
+    rows = [f"{n // 2},{('well', 'sick')[n % 3 == 0]},{n / 40},{1 + n % 4},{('a', 'b')[n > 19]}" for n in range(40)]
+    text = "\n".join(["patient_id,outcome,score,sample_weight,model", *rows])
+    refusal = support.refusal_of(text)
+    assert {one.field for one in refusal.problems} == {"cluster_column", "weight_column", "group_column", "positive"}
+    found = analyse(text, **as_keywords(refusal.likely)).to_dict()
+    assert (found["input"]["clusters"], found["input"]["positives"], len(found["groups"])) == (20, 14, 2)
+
+
+@pytest.mark.parametrize(("scale", "third"), [(1, ""), (100, ""), (1, "0,abstain,0.6\n")])
+def test_a_confidence_becomes_the_probability_exactly(scale, third):
+    rows = [(1, 1, 0.93), (0, 0, 0.93), (1, 0, 0.55), (0, 1, 0.61)]
+    text = as_text([(*row[:2], round(row[2] * scale, 2)) for row in rows], "actual,predicted,confidence") + third
+    report = analyse(text, ignore_prediction="abstain", **as_keywords(support.refusal_of(text).likely))
+    assert report.threshold_table()["threshold"].to_list() == [0.93, 0.61, 0.45, 0.07]
+
+
+@pytest.mark.parametrize("name", ["Platelet count", "age", "MRN"])
+def test_a_measurement_is_never_offered_as_a_count(name):
+    text = as_text([(n % 2, n // 2 / 10, 150 + 7 * n) for n in range(20)], f"label,score,{name}")
+    assert analyse(text).counts.total == 20
+
+
+def test_rows_that_are_not_kept_are_counted_and_the_methods_say_which_were():
+    report = analyse("y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n", where={"split": "test"})
+    assert (report.counts.total, report.study.summary.left_out) == (2, 1)
+    assert "“split” was “test”" in report.prose["methods"]
 
 
 def zipped(name):
@@ -85,14 +123,14 @@ def zipped(name):
         (b"1,0,1,0,1\n.9,.2,.6,.4,.7\n", "two rows"),
         (b"1,NA\n0,NA\nNA,0.4\n", "no rows left"),
         (b'1,0.9\n0,"0.4\n1,0.3\n', "quotation mark"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), ".xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged"),
         (b"PAR1\x15\x04", "Parquet"),
         (gzip.compress(SIX_CASES.encode(), mtime=0), "gzip"),
         (zipped("data.csv"), "zip archive"),
-        (zipped("content.xml"), ".ods"),
+        (zipped("content.xml"), "damaged"),
         (zipped("xl/workbook.xml"), "damaged"),
         (bytes(range(256)) * 4, "binary"),
-        (b'[{"label": 1, "score": 0.9}]', "JSON"),
+        (b'[{"label": 1, "score": 0.9}, {"label', "cut off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -136,9 +174,9 @@ spoiled = st.builds(
 def test_any_bytes_give_a_report_or_a_refusal(data, is_lenient):
     try:
         report = analyse(data, skip_bad_rows=is_lenient, exact_labels=is_lenient)
-    except Refusal as refusal:
-        outcome = refusal.message
+    except InputError as refusal:
+        outcome = str(refusal)
     else:
-        assert report.counts.total == report.data.summary.rows > 0
-        outcome = b"".join(FORMATS["json"].render(report))
+        assert report.counts.total == report.study.summary.rows > 0
+        outcome = export(report, "json")
     assert outcome

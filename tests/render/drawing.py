@@ -5,62 +5,64 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from fourfold.render.charts.catalogue import chart_of
-from fourfold.render.charts.draw import draw
+from fourfold.render.charts.svg import svg
+
+_LINES = ("line", "symbols", "reference")
 
 
 def _points(path):
-    """An array of points for each stroke."""
-    strokes = path.get("d").split("M")[1:]
-    return [np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", stroke), float).reshape(-1, 2) for stroke in strokes]
+    """An array of points for each stroke. A symbol gives its centre."""
+    strokes = (re.sub(r"m.*", "", stroke) for stroke in path.get("d").split("M")[1:])
+    return [
+        np.array(re.findall(r"-?[\d.]+", stroke)[: 2 if "V" in stroke or "H" in stroke else None], float).reshape(-1, 2)
+        for stroke in strokes
+    ]
+
+
+def _words(group):
+    return " ".join(text.text or "" for text in group.iterfind(".//{*}text"))
 
 
 class Drawing:
     def __init__(self, report, name):
-        chart = chart_of(report, name)
-        self.root = ElementTree.fromstring(draw(chart, "svg"))
-        self.axes = self.root.find(".//*[@id='axes_1']")
-        self.scales = [self._scale(side, axis) for side, axis in enumerate((chart.x, chart.y))]
-        legend = self.root.find(".//*[@id='legend_1']")
-        entries = [group for group in legend if group.get("id").startswith("text")]
-        self.legend = [" ".join(text.text for text in group.iterfind(".//{*}text")) for group in entries]
-
-    def _scale(self, side, axis):
-        ticks = [
-            group for group in self.axes.iterfind(".//{*}g[@id]") if group.get("id").startswith("xy"[side] + "tick")
+        chart = report.charts()[name]()
+        self.root = ElementTree.fromstring(svg(chart))
+        self.legend = list(map(_words, self.root.find("*[@class='legend']")))
+        self.ticks = [
+            [(_words(tick), _points(tick[0])[0][0, side]) for tick in self.root.iterfind(f"*[@class='{kind}-tick']")]
+            for side, kind in enumerate("xy")
         ]
-        if not ticks:
+        self.scales = [
+            self._scale(ticks, "log scale" in axis.label)
+            for ticks, axis in zip(self.ticks, (chart.x, chart.y), strict=True)
+        ]
+
+    def _scale(self, ticks, is_log):
+        """An axis of names or dates stays in the drawing's own units."""
+        if not ticks or not all(re.fullmatch(r"-?[\d.]+%?", text) for text, _ in ticks):
             return np.asarray
-        places = [_points(tick.find(".//{*}path[@clip-path]"))[0][0, side] for tick in ticks]
-        texts = [tick.find(".//{*}text").text for tick in ticks]
-        values = np.array([float(text.rstrip("%")) / (100 if "%" in text else 1) for text in texts])
+        values = np.array([float(text.rstrip("%")) / (100 if "%" in text else 1) for text, _ in ticks])
         values[: values.argmin()] *= -1  # shares below the line are labelled without a sign
-        line = np.poly1d(np.polyfit(places, np.log(values) if axis.is_log else values, 1))
-        return (lambda place: np.exp(line(place))) if axis.is_log else line
+        line = np.poly1d(np.polyfit([place for _, place in ticks], np.log(values) if is_log else values, 1))
+        return (lambda place: np.exp(line(place))) if is_log else line
 
     def _values(self, points):
         return np.column_stack([scale(points[:, side]) for side, scale in enumerate(self.scales)])
 
-    def strokes(self, kind="line2d"):
-        """Each series in drawing order, as its strokes. A series of symbols alone gives their places."""
-        found = []
-        for group in self.axes:
-            if group.get("id").startswith(kind) and group.find(".//*[@clip-path]") is not None:
-                path = group.find("{*}path[@clip-path]")
-                found.append([self._values(one) for one in (_points(path) if path is not None else [_symbols(group)])])
-        return found
+    def strokes(self, *kinds):
+        """Each series of these kinds in drawing order, as its strokes."""
+        series = (one for one in self.root.find("*[@class='plot']") if one.get("class") in (kinds or _LINES))
+        return [[self._values(stroke) for stroke in _points(one[0])] for one in series]
 
-    def lines(self, kind="line2d"):
-        return [np.concatenate(strokes) for strokes in self.strokes(kind)]
+    def lines(self, *kinds):
+        return [np.concatenate(strokes) for strokes in self.strokes(*kinds)]
 
     def marker(self):
-        """A point's place, or a line's foot."""
-        group = self.axes.find("*[@id='marker']")
-        return self._values(_symbols(group) if len(_symbols(group)) else _points(group.find("{*}path"))[0])[0]
-
-
-def _symbols(group):
-    return np.array([(use.get("x"), use.get("y")) for use in group.iterfind(".//{*}use")], float)
+        """A point's place, or a line's top."""
+        (mark,) = self.root.find("*[@class='marker']")
+        return self._values(_points(mark)[0] if mark.get("d") else np.array([[mark.get("cx"), mark.get("cy")]], float))[
+            0
+        ]
 
 
 def height_at(line, x):

@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from fourfold.examples import EXAMPLES
-from fourfold.render.charts.catalogue import CHART_NAMES
+import fourfold
+from fourfold.analyses.calibration import Calibration
+from fourfold.web.examples import EXAMPLES
 from tests.render.drawing import Drawing, area_of, height_at
-from tests.support import analyse, as_text, of_cases, random_cases
+from tests.support import analyse, as_text, of_cases, random_cases, two_scores
 
 LABELS, SCORES = np.array(random_cases(3, 90, 0.4, decimals=2)).T
 OTHER = (SCORES + np.random.default_rng(1).normal(0, 0.2, 90)).round(2)
+SITES = np.resize(["north", "east", "west"], 90)
 
 
 def near(expected, tolerance=0.003):
@@ -24,9 +26,9 @@ def sign(request):
 
 @pytest.fixture
 def report(sign):
-    text = as_text(zip(LABELS, sign * SCORES, sign * OTHER, strict=True), "label,first,second")
-    options = {"direction": ("higher" if sign > 0 else "lower",), "probabilities": sign > 0, "prevalence": 0.02}
-    return analyse(text, score_column=("first", "second"), threshold=sign * 0.405, max_fpr=0.3, **options)
+    options = {"direction": "higher" if sign > 0 else "lower", "probabilities": sign > 0, "prevalence": 0.02}
+    options |= {"threshold": sign * 0.405, "max_fpr": 0.3, "bands": 3, "group": SITES}
+    return fourfold.evaluate(LABELS, {"first": sign * SCORES, "second": sign * OTHER}, **options)
 
 
 def rates_at(threshold):
@@ -40,8 +42,10 @@ def rates_at(threshold):
     return [tool(LABELS, flagged) for tool in tools]
 
 
-def test_every_chart_has_a_test_here():
-    assert {f"test_{name.replace('-', '_')}" for name in CHART_NAMES} <= globals().keys()
+@pytest.mark.parametrize("sign", [1])
+def test_every_chart_has_a_test_here(report):
+    names = {name.replace("-", "_").replace("groups_recall", "groups_auc") for name in report.charts()}
+    assert {f"test_{name}" for name in names - {"groups_specificity"}} <= globals().keys()
 
 
 def test_roc(report):
@@ -88,7 +92,7 @@ def test_a_sampled_table_is_drawn_close_to_the_whole(sign):
 
 def test_scores(report, sign):
     drawing = Drawing(report, "scores")
-    for outline, label, side in zip(drawing.lines("patch"), (1, 0), (1, -1), strict=True):
+    for outline, label, side in zip(drawing.lines("outline"), (1, 0), (1, -1), strict=True):
         own = sign * SCORES[label == LABELS]
         for middle in np.linspace(*np.percentile(own, [5, 95]), 12):
             width = np.ptp(SCORES) / 30
@@ -101,10 +105,10 @@ def test_scores(report, sign):
 def test_compare_roc(report):
     drawing = Drawing(report, "compare-roc")
     for name, scores, curve, shade, label in zip(
-        ("first", "second"), (SCORES, OTHER), drawing.lines(), drawing.lines("patch"), drawing.legend, strict=False
+        ("first", "second"), (SCORES, OTHER), drawing.lines(), drawing.lines("shade"), drawing.legend, strict=False
     ):
         assert curve == near(np.transpose(sk.roc_curve(LABELS, scores, drop_intermediate=False)[:2]))
-        assert label.startswith(f"{name}: AUC {sk.roc_auc_score(LABELS, scores):.4f}")
+        assert label.startswith(f"{name}: AUC {sk.roc_auc_score(LABELS, scores):.3f} (0.")
         assert (1 + (area_of(shade) - 0.045) / 0.255) / 2 == near(sk.roc_auc_score(LABELS, scores, max_fpr=0.3))
 
 
@@ -116,9 +120,9 @@ def test_compare_precision_recall(report):
 
 @pytest.mark.parametrize("sign", [1])
 def test_reliability(report):
-    points, bars, _ = Drawing(report, "reliability").strokes()
-    groups = report.data.calibration.groups
-    assert points[0] == near([(one.mean_probability, one.positives / one.cases) for one in groups])
+    points, bars = Drawing(report, "reliability").strokes("points", "bars")
+    groups = report[Calibration].found.groups
+    assert np.concatenate(points) == near([(one.mean_probability, one.positives / one.cases) for one in groups])
     assert np.array(bars)[:, :, 1] == near([(one.observed.interval.low, one.observed.interval.high) for one in groups])
 
 
@@ -141,11 +145,80 @@ def test_prevalence(report):
 
 def test_frequencies(report):
     drawing, (recall, _, specificity, _) = Drawing(report, "frequencies"), rates_at(0.405)
-    areas = np.array([area_of(block) for block in drawing.lines("patch")])
+    areas = np.array([area_of(block) for block in drawing.lines("block")])
     shares = [0.02 * recall, 0.98 * (1 - specificity), 0.02 * (1 - recall), 0.98 * specificity]
     stated = np.array([int(label.split()[0].replace(",", "")) for label in drawing.legend])
     assert areas / areas.sum() == pytest.approx(shares, rel=0.025)
     assert stated / stated.sum() == pytest.approx(shares, rel=0.025)
+
+
+@pytest.mark.parametrize(("name", "key"), [("auc", "roc_auc"), ("recall", "recall"), ("specificity", "specificity")])
+def test_groups_auc(report, name, key):
+    drawing = Drawing(report, f"groups-{name}")
+    (points,), (bars,) = drawing.lines("points"), drawing.strokes("bars")
+    for (site, height), point, bar in zip(drawing.ticks[1], points, bars, strict=True):
+        alone = fourfold.evaluate(LABELS[site == SITES], SCORES[site == SITES], threshold=0.405).metrics[key]
+        assert point == near([alone.value, height], 0.01)
+        assert bar == near([[alone.low, height], [alone.high, height]], 0.01)
+    assert drawing.lines()[0][:, 0] == near([report.metrics[key].value] * 2)
+
+
+def test_groups_that_are_dates_make_a_trend_spaced_by_time():
+    weeks = np.resize(["2026-03-02", "2026-01-05", "2026-01-19"], 90)
+    (points,) = Drawing(fourfold.evaluate(LABELS, SCORES, group=weeks), "groups-auc").lines("points")
+    assert points[:, 1] == near(
+        [sk.roc_auc_score(LABELS[weeks == one], SCORES[weeks == one]) for one in sorted(set(weeks))]
+    )
+    assert np.diff(points[:, 0]) / np.ptp(points[:, 0]) == near([0.25, 0.75])
+
+
+def test_groups_roc(report):
+    drawing = Drawing(report, "groups-roc")
+    for curve, label in zip(drawing.lines("symbols"), drawing.legend[:3], strict=True):
+        rows = label.partition(":")[0] == SITES
+        assert curve == near(np.transpose(sk.roc_curve(LABELS[rows], SCORES[rows], drop_intermediate=False)[:2]))
+
+
+def test_the_log_axis_shows_recall_at_small_false_positive_rates():
+    labels, scores = two_scores(1, 3000)
+    curves = Drawing(fourfold.evaluate(labels, scores, max_fpr=0.01), "compare-roc-log").lines("symbols")
+    for curve, values in zip(curves, scores.values(), strict=True):
+        for fpr in (0.0033, 0.021, 0.3):
+            assert height_at(curve, fpr) == near(np.interp(fpr, *sk.roc_curve(labels, values)[:2]), 0.01)
+
+
+def test_a_skewed_marker_gets_a_log_axis():
+    drawing = Drawing(fourfold.evaluate(LABELS, np.exp(12 * SCORES), threshold=np.exp(12 * 0.405)), "metrics")
+    assert ("1000" in dict(drawing.ticks[0]), "10" in dict(drawing.ticks[0])) == (True, True)
+    assert [height_at(line, np.exp(12 * 0.405)) for line in drawing.lines()] == near(rates_at(0.405))
+
+
+def test_gains(report):
+    drawing = Drawing(report, "gains")
+    for point in (*drawing.lines()[0][1:], *drawing.lines("points")[0]):
+        assert point[1] == near(LABELS[np.argsort(-SCORES)][: round(point[0] * 90)].sum() / LABELS.sum())
+
+
+def test_flow():
+    report = analyse(
+        "y,test\n" + "1,1\n" * 8 + "0,1\n" * 3 + "1,0\n" * 2 + "0,0\n" * 9 + "1,unsure\n,1\n",
+        ignore_prediction="unsure",
+    )
+    text = " ".join(one.text for one in Drawing(report, "flow").root.iterfind("{*}text"))
+    for box in (
+        "data n = 24",
+        "test n = 23",
+        "Left out: 1",
+        "positive n = 11 Target condition present: 8 absent: 3",
+        "Inconclusive n = 1",
+    ):
+        assert box in text
+
+
+def test_the_planned_size_is_where_the_margin_is_reached():
+    report = fourfold.plan(sensitivity=0.9, margin=0.05, prevalence=0.1)
+    drawing, cases = Drawing(report, "size"), report.to_dict()["cases"]
+    assert (drawing.marker()[0], height_at(drawing.lines()[0], cases)) == pytest.approx((cases, 0.05), rel=0.01)
 
 
 def test_a_legend_gives_long_names_whole():

@@ -1,29 +1,35 @@
 import csv
 import io
-import json
+import re
 from xml.etree import ElementTree
 
+import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
 
+import fourfold
 from fourfold.render import csv_report
-from fourfold.render.charts.catalogue import CHART_NAMES, chart_of
-from fourfold.render.charts.draw import draw
-from fourfold.render.charts.inline import for_print
-from fourfold.render.formats import FORMATS
+from fourfold.render.charts.svg import png, svg
+from fourfold.render.pdf_layout import pdf_of
 from fourfold.stats.metrics import METRICS
-from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases, slow_table
+from tests.support import (
+    analyse,
+    as_text,
+    choices_of,
+    export,
+    of_cases,
+    parsed_csv,
+    parsed_json,
+    random_cases,
+    slow_table,
+)
 
 EVERYTHING = {"prevalence": 0.01, "volume": 10_000, "capacity": 50, "cost_fp": 1.0, "cost_fn": 9.0, "min_recall": 0.9}
-EVERYTHING |= {"min_specificity": 0.9, "min_precision": 0.9, "max_fpr": 0.2, "bootstrap": True, "beta": 2.0}
+EVERYTHING |= {"min_specificity": 0.9, "min_precision": 0.9, "max_fpr": 0.2, "bootstrap": True, "beta": 2.0, "bands": 4}
 HOSTILE = '=cmd|<b>$x$</b>;@A1 style="a:b"'
-
-
-def export(report, name):
-    return b"".join(FORMATS[name].render(report))
 
 
 def pages_of(report):
@@ -32,16 +38,19 @@ def pages_of(report):
 
 @pytest.fixture(scope="module")
 def full_report():
-    rows = [(HOSTILE if label else "καλοήθης", score, 1 - score**2) for label, score in random_cases(1, 400)]
-    csv.writer(out := io.StringIO()).writerows([("label", HOSTILE, "_other"), *rows, ("", 0.5, 0.5)])
-    return analyse(out.getvalue(), positive=(HOSTILE,), score_column=("2", "3"), probabilities=True, **EVERYTHING)
+    rows = [
+        (HOSTILE if label else "καλοήθης", one, 1 - one**2, HOSTILE[one > 0.4 :]) for label, one in random_cases(1, 400)
+    ]
+    csv.writer(out := io.StringIO()).writerows([("label", HOSTILE, "_other", "site"), *rows, ("", 0.5, 0.5, "")])
+    columns = {"score_column": ("2", "3"), "group_column": "site"}
+    return analyse(out.getvalue(), positive=HOSTILE, probabilities=True, **columns, **EVERYTHING)
 
 
 def test_csv_holds_the_figures_then_the_whole_table_at_full_precision(monkeypatch):
     monkeypatch.setattr(csv_report, "BLOCK_ROWS", 64)
     report = of_cases(cases := random_cases(2))
     data = export(report, "csv")
-    figures, table = (list(csv.DictReader(io.StringIO(part))) for part in data.decode("utf-8-sig").split("\r\n\r\n"))
+    figures, table = parsed_csv(data)
     values = {row["key"]: float(row["value"]) for row in figures if row["section"] == "metrics" and row["value"]}
     assert data.startswith(b"\xef\xbb\xbfsection,")
     assert values == {key: float(report.metrics[key].value) for key in METRICS}
@@ -55,7 +64,16 @@ def test_csv_has_every_section_and_no_cell_that_a_spreadsheet_would_run(full_rep
     text = export(full_report, "csv").decode("utf-8-sig").partition("\r\n\r\n")[0]
     sections = {row[0] for row in csv.reader(io.StringIO(text))}
     assert sections >= {"settings", "input", "labels", "left_out", "best", "bootstrap", "at_prevalence", "comparisons"}
-    assert sections >= {"calibration", "net_benefit", "conventions", "paper"}
+    assert sections >= {
+        "calibration",
+        "net_benefit",
+        "conventions",
+        "paper",
+        "groups",
+        "group_comparisons",
+        "bands",
+        "best_2",
+    }
     for separator in ",;":
         assert not [
             cell
@@ -73,7 +91,7 @@ def test_pdf_numbers_its_pages_and_keeps_users_text_as_text(full_report):
         "Missing label",
         "Reliability plot",
         "of the 400 rows",
-        "Do the best thresholds hold up?",
+        "How the best thresholds hold up",
     ):
         assert text in "".join(pages)
 
@@ -89,29 +107,50 @@ def test_pdf_of_a_long_table_includes_the_chosen_and_best_rows():
     cases = random_cases(4, 3000)
     report = of_cases(cases, threshold=cases[7][1])
     spread = "".join(pages_of(report)).rpartition("Threshold table")[2]
-    for threshold in (cases[7][1], *(choice.threshold for choice in report.data.score.best.values())):
+    for threshold in (cases[7][1], *(choice.threshold for choice in choices_of(report).values())):
         assert repr(threshold) in spread
 
 
-def test_pdf_fetches_nothing(monkeypatch, tmp_path):
-    from fourfold.render import pdf_report
-
+def test_pdf_fetches_nothing(tmp_path):
     (secret := tmp_path / "secret.css").write_text('body::before { content: "LEAKED" }')
-    page = pdf_report.standalone().from_string(f'<link rel="stylesheet" href="{secret.as_uri()}">Report')
-    monkeypatch.setattr(pdf_report, "_TEMPLATE", page)
-    assert "LEAKED" not in pages_of(analyse(SIX_CASES))[0]
+    pdf = pdf_of(f'<link rel="stylesheet" href="{secret.as_uri()}">Report')
+    assert "LEAKED" not in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
 
 
-@pytest.mark.parametrize("name", CHART_NAMES)
-def test_each_chart_is_a_plain_svg_and_a_300_dpi_png(full_report, name):
-    chart = chart_of(full_report, name)
-    tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(for_print(chart, name)).iter()}
-    assert tags <= {"svg", "defs", "g", "path", "text", "use", "clipPath", "rect"}
-    assert round(Image.open(io.BytesIO(draw(chart, "png"))).info["dpi"][0]) == 300
+def test_pdf_opens_with_a_summary_that_names_the_file_and_has_no_nearly_empty_page(tmp_path):
+    (path := tmp_path / "week 12.csv").write_text(as_text(random_cases(3, 70, decimals=3)))
+    first, *others = pages_of(fourfold.analyze(path, direction="lower", threshold=0.3))
+    assert all(text in first for text in ("week 12.csv", "“score” ≤ 0.3", "Confusion matrix", "ROC curve"))
+    assert min(page.count("\n") for page in others) > 10
+
+
+def test_pdf_says_so_where_no_font_has_a_script():
+    unfonted = "\U00012000\U00012001"  # cuneiform
+    text = " ".join(pages_of(fourfold.evaluate([unfonted, "b"] * 2, [3, 1, 2, 2], positive=unfonted)))
+    assert unfonted in text or ("No installed font" in text and "[12000][12001]" in text)
+
+
+def test_word_has_the_prose_the_papers_table_and_the_figures(full_report):
+    document = docx.Document(io.BytesIO(export(full_report, "docx")))
+    assert set(full_report.prose.values()) <= {one.text for one in document.paragraphs}
+    (table,) = (one for one in document.tables if one.cell(0, 1).text == "Cut-off")
+    row = {head.text: cell.text for head, cell in zip(table.rows[0].cells, table.rows[1].cells, strict=True)}
+    recall = full_report.metrics["recall"]
+    assert row["Sensitivity"] == f"{recall.value:.1%}\n({100 * recall.low:.1f}–{100 * recall.high:.1f})"
+    assert (row["Test"], len(table.rows), len(document.inline_shapes)) == (f"{HOSTILE}: all", 9, 2)
+
+
+def test_each_chart_is_a_plain_svg_and_a_300_dpi_png(full_report):
+    for make in full_report.charts().values():
+        tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg(make())).iter()}
+        assert tags <= {"svg", "g", "path", "text", "circle", "clipPath", "rect"}
+    image = Image.open(io.BytesIO(png(full_report.charts()["roc"]())))
+    labels = image.convert("L").crop((0, 0, image.width // 8, image.height // 2))
+    assert (round(image.info["dpi"][0]), labels.getextrema()[0] < 60) == (300, True)
 
 
 def test_a_chart_shows_a_name_letter_for_letter(full_report):
-    assert HOSTILE in ElementTree.fromstring(for_print(chart_of(full_report, "scores"), "scores")).itertext()
+    assert HOSTILE in ElementTree.fromstring(svg(full_report.charts()["scores"]())).itertext()
 
 
 extremes = st.sampled_from([0.0, 1.0, 1 + 2**-52, 5e-324, 1e-300, -1.7e308, 1.7e308, 1e17, 0.5])
@@ -125,16 +164,16 @@ def test_degenerate_data_render_everywhere(rows, prevalence):
     in_range = all(0 <= row[1] <= 1 for row in rows)
     options = EVERYTHING | {"prevalence": prevalence, "probabilities": in_range, "decimal_mark": "."}
     report = analyse(as_text(rows, "label,a,b"), label_column="label", score_column=("a", "b"), **options)
-    assert json.loads(export(report, "json"))["input"]["rows"] == len(rows)
-    assert b"nan" not in (export(report, "text") + export(report, "csv")).lower().split()
-    for name in CHART_NAMES:
-        if chart := chart_of(report, name):
-            assert " nan" not in for_print(chart, name)
+    assert parsed_json(export(report, "json"))["input"]["rows"] == len(rows)
+    cells = {cell.lower() for part in parsed_csv(export(report, "csv")) for line in part for cell in line.values()}
+    assert not cells & {"nan", "inf", "-inf"}
+    drawn = (svg(chart) for make in report.charts().values() if (chart := make()))
+    assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", " ".join((str(report), *drawn)))
 
 
 def test_csv_names_a_figure_at_another_prevalence_apart_from_the_samples():
     report = of_cases(random_cases(2), prevalence=0.02)
-    lines = list(csv.DictReader(io.StringIO(export(report, "csv").decode("utf-8-sig").partition("\r\n\r\n")[0])))
+    lines = parsed_csv(export(report, "csv"))[0]
     name = METRICS["precision"].name
     found = {
         line["value"]
@@ -148,6 +187,6 @@ def test_names_of_any_length_are_printed_short_and_apart():
     first, second, label = ("x" * 2500 + middle + "x" * 2500 for middle in "abc")
     rows = [(label if case else "well", score, 1 - score) for case, score in random_cases(1, 30)]
     report = analyse(as_text(rows, f"label,{first},{second}"), score_column=("2", "3"), positive=(label,))
-    assert len({score.name for score in report.data.scores}) == 2
+    assert len(report.scores) == 2
     assert "x" * 101 not in export(report, "text").decode()
     assert "".join(pages_of(report)).count("x") < 10_000

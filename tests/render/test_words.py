@@ -9,21 +9,22 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from fourfold.examples import EXAMPLES
-from fourfold.options import Options
-from fourfold.render.contents import tables_of
+import fourfold
+from fourfold.analyses.point import Point
+from fourfold.render.charts.svg import svg
 from fourfold.render.grid import lay_out
-from fourfold.render.paragraph import paragraph
-from fourfold.render.style import Style
-from fourfold.render.working import workings
-from fourfold.service import report_counts
 from fourfold.stats.counts import Counts
-from tests.support import SIX_CASES, analyse, as_text, of_cases, random_cases
+from fourfold.web.examples import EXAMPLES
+from tests.support import SIX_CASES, analyse, as_text, choices_of, of_cases, random_cases, tables_of, two_scores
+
+
+def paragraph(report):
+    return report.to_dict()["paragraph"]
 
 
 def test_every_step_of_the_arithmetic_has_the_metrics_value():
-    report = report_counts(Counts(1200, 14, 15, 58), Options(beta=0.5))
-    for key, working in workings(report).items():
+    report = fourfold.counts(1200, 14, 15, 58, beta=0.5)
+    for key, working in report[Point].workings(report).items():
         for step in working.steps[1:-1]:
             python = step.translate(str.maketrans({",": "", "×": "*", "−": "-", "²": "**2"}))
             python = re.sub(r"√(\d+)", r"√(\1)", python).replace("√", "sqrt")
@@ -34,12 +35,11 @@ def test_every_step_of_the_arithmetic_has_the_metrics_value():
     ("text", "codes"),
     [
         (SIX_CASES, []),
-        ("1,0.2\n0,0.9\n0,0.6\n", ["auc_below_half", "pr_auc_gap"]),
+        ("1,0.2\n0,0.9\n0,0.6\n", ["auc_below_half"]),
         ("1,7\n0,3\n0,2\n", ["threshold_outside"]),
         ("1,1\n0,0\n0,0\n", ["two_scores"]),
-        ("1,0.9\n0,0.2\n2,0.3\n", ["many_labels"]),
         ("1,0.9\n1,0.2\n1,0.3\n", ["one_class"]),
-        ("1,0.9\n1,0.1\n0,0.2\n" + "0,0.1\n" * 9, ["pr_auc_gap"]),
+        ("1,0.9\n0,-999\n0,0.2\n", ["missing_code"]),
     ],
 )
 def test_notices(text, codes):
@@ -48,15 +48,15 @@ def test_notices(text, codes):
 
 def test_the_paragraph_states_the_rule_the_rows_left_out_and_the_methods():
     text = paragraph(analyse(SIX_CASES + "1,NA\n", direction=("lower",), threshold=0.45))
-    for fact in ("6 cases, 3 positive", "“score” <= 0.45", "1 row (missing score: 1)", "Clopper–Pearson", "Newcombe"):
+    for fact in ("6 cases, 3 positive", "“score” ≤ 0.45", "1 row (missing score: 1)", "Clopper–Pearson", "Newcombe"):
         assert fact in text
     assert "suggested" not in text
 
 
 def test_the_paragraph_owns_up_to_a_threshold_picked_from_the_data():
     cases = random_cases(4)
-    picked = of_cases(cases, min_recall=0.9).data.suggestions["min_recall"].choice.threshold
-    assert "suggested by these same data (recall of at least 90%)" in paragraph(
+    picked = choices_of(of_cases(cases, min_recall=0.9))["min_recall"].threshold
+    assert "suggested by these same data (sensitivity of at least 90%)" in paragraph(
         of_cases(cases, min_recall=0.9, threshold=picked)
     )
 
@@ -68,14 +68,49 @@ def test_no_evidence_of_a_difference_is_not_called_equality():
     ]
     rows = [(*row[:3], round(row[3], 1)) for row in rows] + [(1, 0.5, "NA", 0.5)]
     tables = tables_of(analyse(as_text(rows, "label,good,noise,rounded"), score_column=("good", "noise", "rounded")))
-    clear, unclear, _ = (row.note for row in tables["comparisons"].rows)
-    assert clear == "There is evidence that “good” has a higher ROC AUC than “noise”."
-    assert "does not make them equal" in unclear
-    assert "incomplete: 1." in tables["scores"].notes[0]
+    clear, unclear = tables["comparisons"].notes[:2]
+    assert clear.startswith("There is evidence that “good” has a higher ROC AUC")
+    assert ("do not show" in unclear or "no difference is shown" in unclear, "does not make them equal" in unclear) == (
+        True,
+        True,
+    )
+    assert "incomplete: 1." in tables["side_by_side"].notes[0]
+
+
+def test_yes_no_tests_are_judged_by_sensitivity_and_specificity():
+    verdicts = {"old": [True, False, False, False, True], "new": [True, True, False, False, False]}
+    report = fourfold.evaluate([1, 1, 1, 0, 0], verdicts, count=[22, 9, 10, 60, 1], wording="clinical")
+    verdict = report.to_dict()["comparisons"][0]["verdict"]
+    assert verdict.startswith("There is evidence that “new” has a higher sensitivity.")
+    assert ("specificity" in verdict, "AUC" in verdict + paragraph(report)) == (True, False)
+
+
+def test_the_prose_is_in_a_journals_style():
+    results = fourfold.counts(26, 14, 15, 58).prose["results"]
+    assert "Sensitivity was 63.4% (95% CI 46.9–77.9)" in results
+
+
+@pytest.mark.parametrize(
+    ("wording", "banned"), [("clinical", r"\b[Rr]ecall\b|(?<![Aa]verage )\b[Pp]recision\b"), ("ml", "ensitivity|PPV")]
+)
+def test_one_wording_throughout_but_never_in_the_users_names(wording, banned):
+    labels, scores = two_scores(1)
+    named = dict(zip(("recall", "sensitivity"), scores.values(), strict=True))
+    options = {"min_recall": 0.9, "prevalence": 0.1, "bands": 3, "group": [1, 2] * 150, "wording": wording}
+    report = fourfold.evaluate(labels, scores, **options)
+    text = " ".join((str(report), *(svg(make()) for make in report.charts().values())))
+    assert not re.findall(f".{{0,30}}(?:{banned})", re.sub(r"(?i)precision-recall|\s+", " ", text))
+    assert "“recall” minus “sensitivity”" in paragraph(fourfold.evaluate(labels, named, **options))
+
+
+def test_with_a_stated_prevalence_each_table_says_whose_it_is():
+    tables = of_cases(random_cases(1), prevalence=0.01, bands=3, probabilities=True, min_precision=0.1).tables("text")
+    unmarked = {table.key for table in tables if "prevalence" not in table.title + table.population}
+    assert unmarked == {"conventions", "settings", "input", "labels"}
 
 
 def test_other_tools_conventions_are_listed_only_where_they_differ():
-    assert "conventions" not in tables_of(report_counts(Counts(1, 2, 3, 4), Options()))
+    assert "conventions" not in tables_of(fourfold.counts(1, 2, 3, 4))
     listed = tables_of(of_cases([(1, 0.4), (0, 0.4), (1, 0.3), (0, 0.1)]))["conventions"].rows
     assert [row.key for row in listed] == [
         "roc_auc_symmetric",
@@ -90,14 +125,14 @@ def test_other_tools_conventions_are_listed_only_where_they_differ():
 
 def test_the_rating_example_gives_its_published_auc():
     report = analyse(EXAMPLES["ratings"].text(), count_column="count")
-    assert (report.counts.total, round(report.data.score.areas["roc_auc"].value, 3)) == (109, 0.893)
+    assert (report.counts.total, round(report.metrics["roc_auc"].value, 3)) == (109, 0.893)
 
 
 def test_the_paragraph_does_not_claim_an_unmet_target_or_understate_what_was_left_out():
     text = paragraph(
         analyse("y,p,n\n0,0.9,1\n1,0.3,1\n0,0.1,1\n1,NA,100\n", count_column="n", threshold=0.3, min_precision=0.99)
     )
-    assert "the nearest to precision of at least 99%" in text
+    assert "the nearest to PPV of at least 99%" in text
     assert "left out 100 cases" in text
 
 
@@ -118,9 +153,9 @@ lopsided = st.sampled_from([0, 1, 7, 80, 2500, 284_315, 10**9])
 @given(st.builds(Counts, lopsided, lopsided, lopsided, lopsided), st.sampled_from([None, 0, 1]))
 @example(Counts(80, 10, 18, 284_315), None)
 def test_no_figure_is_printed_as_a_0_or_1_that_it_is_not_or_outside_its_interval(counts, decimals):
-    report = report_counts(counts, Options(decimals=decimals))
-    for row in lay_out(tables_of(report)["metrics"], Style.of(report)).rows:
-        if (value := report.metrics[row.source.key].value) is None:
+    report = fourfold.counts(*counts, decimals=decimals)
+    for row in lay_out(tables_of(report)["metrics"], report.style).rows:
+        if (value := report.metrics[row.source.key].exact) is None:
             continue
         shown = number_in(row.texts[0])
         assert (shown in (0, 1)) == (value in (0, 1)), row
@@ -132,7 +167,7 @@ def test_no_figure_is_printed_as_a_0_or_1_that_it_is_not_or_outside_its_interval
 @given(st.builds(Counts, *[st.integers(1, 900)] * 4), st.sampled_from([1e-5, 0.005, 0.3, 0.999]))
 @example(Counts(45, 155, 5, 795), 0.005)
 def test_natural_frequencies_agree_with_the_rates(counts, prevalence):
-    sentence = tables_of(report_counts(counts, Options(prevalence=prevalence)))["at_prevalence"].notes[0]
+    sentence = tables_of(fourfold.counts(*counts, prevalence=prevalence))["at_prevalence"].notes[0]
     total, flagged, real, missed, positives = map(number_in, re.findall(r"\d[\d,]*", sentence))
     rates = (missed / positives, (flagged - real) / (total - positives), positives / total)
     assert rates == pytest.approx((counts.fn / counts.positives, counts.fp / counts.negatives, prevalence), rel=0.05)
@@ -162,7 +197,7 @@ def test_where_proc_answers_otherwise_its_answer_is_listed():
 @pytest.mark.parametrize(("actual", "predicted"), [([1, 0], [0, 0]), ([0, 0], [1, 0])])
 def test_where_scikit_learn_gives_a_zero_for_n_a_it_is_listed(actual, predicted):
     tn, fp, fn, tp = sk.confusion_matrix(actual, predicted, labels=[0, 1]).ravel().tolist()
-    report = report_counts(Counts(tp, fp, fn, tn), Options())
+    report = fourfold.counts(tp, fp, fn, tn)
     theirs = {
         "precision": sk.precision_score,
         "recall": sk.recall_score,

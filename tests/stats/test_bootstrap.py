@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 
+import fourfold
+from fourfold.analyses.optimism import Optimism
 from fourfold.stats import bootstrap
 from tests.support import expanded, of_cases, random_cases
 
 
 def optimism(cases, **options):
-    suggestions = of_cases(cases, bootstrap=True, **options).data.suggestions
-    return {key: suggestions[key].optimism for key in ("f1", "youden")}
+    report = of_cases(cases, bootstrap=True, **options)
+    return report[Optimism].found(report)
 
 
 def slow_bootstrap(cases, metric, resamples=1500):
@@ -65,3 +67,20 @@ def test_billions_of_cases_are_not_expanded():
 def test_one_positive_cannot_be_resampled():
     found = optimism([(1, 0.9), (0, 0.1), (0, 0.2)])["f1"]
     assert (found.out_of_bag, bool(found.reason)) == (None, True)
+
+
+def test_copies_of_a_subject_are_drawn_together():
+    labels, scores = np.array(random_cases(5, 150)).T
+    once, copied = (
+        fourfold.evaluate(labels.repeat(times), scores.repeat(times), cluster=subject, bootstrap=True).to_dict()["best"]
+        for times, subject in ((1, None), (6, np.arange(150).repeat(6)))
+    )
+    assert copied["youden"]["out_of_bag"] == pytest.approx(once["youden"]["out_of_bag"], abs=0.015)
+    assert once["youden"]["value"] - once["youden"]["out_of_bag"] > 0.03
+
+
+def test_a_million_distinct_scores_still_get_200_resamples():
+    rng = np.random.default_rng(1)
+    labels = rng.random(1_000_000) < 0.5
+    found = fourfold.evaluate(labels, rng.normal(labels * 0.05), bootstrap=True).to_dict()["best"]["f1"]
+    assert found["resamples"] >= 200

@@ -4,13 +4,14 @@ import statsmodels.api as sm
 from scipy.special import logit
 from sklearn import metrics as sk
 
-from fourfold.reading.problems import Refusal
+from fourfold import InputError
+from fourfold.analyses.calibration import Calibration
 from fourfold.stats import calibration
 from tests.support import expanded, of_cases, random_cases
 
 
 def calibrate(cases):
-    return of_cases(cases, probabilities=True).data.calibration
+    return of_cases(cases, probabilities=True)[Calibration].found
 
 
 @pytest.mark.parametrize(("size", "decimals"), [(60, None), (400, 2), (40_000, None)])
@@ -74,5 +75,5 @@ def test_a_fit_that_does_not_converge_says_so(monkeypatch):
 
 @pytest.mark.parametrize(("score", "direction"), [(1.2, "higher"), (-0.1, "higher"), (0.9, "lower")])
 def test_other_scores_are_refused(score, direction):
-    with pytest.raises(Refusal, match=r"(?i)probabilities"):
+    with pytest.raises(InputError, match=r"(?i)probabilities"):
         of_cases([(1, score), (0, 0.2)], probabilities=True, direction=(direction,))

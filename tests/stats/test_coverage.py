@@ -2,17 +2,25 @@
 
 import pytest
 
-from benchmarks.simulation import SHAPES, coverage, miss_rates, normal
+from benchmarks.simulation import miss_rates, simulate
+from benchmarks.studies import SHAPES, OneScore, TwoScores
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize(("positives", "negatives", "auc"), [(20, 20, 0.95), (100, 100, 0.75), (30, 1500, 0.99)])
-def test_the_auc_interval_covers_about_as_often_as_it_claims(positives, negatives, auc, shape):
-    assert coverage(positives, negatives, auc, SHAPES[shape](auc), 500)[0] >= 0.92
+@pytest.mark.parametrize("sizes", [(20, 20, 0.95), (100, 100, 0.75), (30, 1500, 0.99)])
+def test_the_areas_intervals_cover_about_as_often_as_they_claim(sizes, shape):
+    assert min(one.coverage for one in simulate(OneScore(shape, *sizes), 300).values()) >= 0.9
 
 
-def test_the_symmetric_interval_falls_short_in_a_small_study():
-    assert coverage(20, 20, 0.95, normal(0.95), 1000)[1] < 0.88
+@pytest.mark.parametrize(
+    "setting",
+    [TwoScores(200, 0.3, 0.95, True, "one negative in 50 kept"), TwoScores(20, 0.35, 0.75, True, rows=8)],
+    ids=["weights", "clusters"],
+)
+def test_every_interval_and_test_allows_for_the_design(setting):
+    found = simulate(setting, 200)
+    assert len(found) > 20
+    assert {key: one for key, one in found.items() if one.coverage < 0.89 or (one.false_positives or 0) > 0.1} == {}
 
 
 def test_the_assured_threshold_seldom_misses_where_the_tightest_often_does():

@@ -9,11 +9,15 @@ from hypothesis import given
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
+from fourfold.analyses.curves import Curves
 from fourfold.stats import steps
+from fourfold.stats.areas import AREAS
 from tests.support import (
     both_classes,
+    choices_of,
     counted_cases,
     directions,
+    ends,
     expanded,
     figures,
     of_cases,
@@ -24,14 +28,13 @@ from tests.support import (
 
 
 def areas_of(report):
-    return {key: estimate.value for key, estimate in report.data.score.areas.items()}
+    return {key: report.metrics[key].value for key in AREAS if key in report.metrics}
 
 
 @given(counted_cases, directions)
 def test_the_table_matches_counting_by_hand_and_each_threshold_gives_its_own_row(counted, direction):
-    thresholds, counts = of_cases(counted, direction=(direction,)).data.score.table.rows(slice(None))
-    expected = slow_table(expanded(counted), direction)
-    assert list(zip(thresholds, *counts, strict=True)) == expected
+    table, expected = of_cases(counted, direction=direction).threshold_table(), slow_table(expanded(counted), direction)
+    assert table.select("threshold", "tp", "fp", "fn", "tn").rows() == expected
     threshold, *cells = expected[len(expected) // 2]
     assert list(of_cases(counted, direction=(direction,), threshold=threshold).counts) == cells
 
@@ -49,8 +52,10 @@ def test_areas_equal_exact_fractions(counted, direction):
         "average_precision": sum(
             (x1 - x0) * max(y for x, y in pr if x >= x1 > 0) for (x0, _), (x1, _) in pairwise(pr) if x1
         ),
+        "ks": max(abs(y - x) for x, y in roc),
     }
-    assert areas_of(of_cases(counted, direction=(direction,))) == pytest.approx(expected, rel=1e-14)
+    expected["gini"] = 2 * expected["roc_auc"] - 1
+    assert areas_of(of_cases(counted, direction=direction)) == pytest.approx(expected, rel=1e-14, abs=1e-15)
 
 
 @given(both_classes, directions)
@@ -60,22 +65,22 @@ def test_best_thresholds_and_their_ties_match_brute_force(counted, direction):
         "f_beta": lambda tp, fp, fn, tn: share(5 * tp, 5 * tp + fp + 4 * fn) if tp else None,
         "youden": lambda tp, fp, fn, tn: share(tp, tp + fn) - share(fp, fp + tn),
     }
-    suggestions = of_cases(counted, direction=(direction,), beta=2.0).data.suggestions
+    suggestions = choices_of(of_cases(counted, direction=direction, beta=2.0))
     for key, rule in rules.items():
         values = {threshold: rule(*cells) for threshold, *cells in slow_table(expanded(counted), direction)}
         best = max(value for value in values.values() if value is not None)
-        choice = suggestions[key].choice
+        choice = suggestions[key]
         assert (choice.value, choice.ties) == (best, tuple(one for one, value in values.items() if value == best))
 
 
 def test_ties_are_judged_beyond_the_reach_of_floats():
     n = 10**14
-    choice = of_cases([(1, 3, n), (0, 3, 1), (1, 2, 1), (0, 2, 1), (0, 1, n - 2)]).data.suggestions["youden"].choice
+    choice = choices_of(of_cases([(1, 3, n), (0, 3, 1), (1, 2, 1), (0, 2, 1), (0, 1, n - 2)]))["youden"]
     assert (choice.ties, choice.value) == ((3.0,), Fraction(n, n + 1) - Fraction(1, n))
 
 
 def test_only_the_first_twenty_ties_are_listed():
-    choice = of_cases([(label, score) for score in range(30) for label in (0, 1)]).data.suggestions["youden"].choice
+    choice = choices_of(of_cases([(label, score) for score in range(30) for label in (0, 1)]))["youden"]
     assert (choice.ties, choice.tie_count) == (tuple(range(29, 9, -1)), 30)
 
 
@@ -89,8 +94,8 @@ def assert_agrees_with_scikit_learn(cases, direction):
     assert ours["roc_auc"] == pytest.approx(sk.roc_auc_score(labels, scores))
     assert ours["average_precision_step"] == pytest.approx(sk.average_precision_score(labels, scores))
     assert ours["partial_auc_standardized"] == pytest.approx(sk.roc_auc_score(labels, scores, max_fpr=0.2))
-    assert report.conventions["pr_auc_from_one"].theirs.value == pytest.approx(sk.auc(recall, precision))
-    assert report.data.suggestions["youden"].choice.value == pytest.approx((tpr - fpr).max())
+    assert report.to_dict()["conventions"]["pr_auc_from_one"]["value"] == pytest.approx(sk.auc(recall, precision))
+    assert choices_of(report)["youden"].value == pytest.approx((tpr - fpr).max())
 
 
 @pytest.mark.parametrize("direction", ["higher", "lower"])
@@ -111,10 +116,9 @@ def test_the_size_of_the_parts_changes_nothing(monkeypatch):
     monkeypatch.setattr(steps, "PART_SIZE", 3)
     in_parts = of_cases(cases)
     assert areas_of(in_parts) == pytest.approx(areas_of(whole))
-    assert in_parts.data.score.areas["roc_auc"].interval.low == pytest.approx(
-        whole.data.score.areas["roc_auc"].interval.low
-    )
-    assert in_parts.data.score.best == whole.data.score.best
+    for key in ("roc_auc", "average_precision_step"):
+        assert ends(in_parts.metrics[key]) == pytest.approx(ends(whole.metrics[key]))
+    assert choices_of(in_parts) == choices_of(whole)
 
 
 @given(counted_cases, directions)
@@ -124,13 +128,13 @@ def test_a_count_column_and_row_order_change_nothing(counted, direction):
 
 
 def test_neighbouring_floats_are_distinct_and_signed_zeros_are_not():
-    table = of_cases([(1, 0.1 + 0.2), (0, 0.3), (1, -0.0), (0, 0.0)]).data.score.table
-    assert list(map(repr, table.thresholds.tolist())) == ["0.30000000000000004", "0.3", "0.0"]
+    table = of_cases([(1, 0.1 + 0.2), (0, 0.3), (1, -0.0), (0, 0.0)]).threshold_table()
+    assert list(map(repr, table["threshold"])) == ["0.30000000000000004", "0.3", "0.0"]
 
 
 def test_the_outline_of_large_data_is_bounded_and_keeps_the_area():
     report = of_cases(random_cases(2, 60_000, 0.02))
-    counts = report.data.score.table.outline.counts
+    counts = report[Curves].table.outline.counts
     drawn = np.trapezoid(np.append(0, counts.tp / counts.positives), np.append(0, counts.fp / counts.negatives))
     assert len(counts.tp) < 1000
     assert drawn == pytest.approx(areas_of(report)["roc_auc"], abs=5e-4)

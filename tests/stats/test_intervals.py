@@ -5,14 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.contingency_tables import Table2x2
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
+from statsmodels.stats.inter_rater import cohens_kappa
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint, score_test_proportions_2indep
 
-from fourfold.options import Options
-from fourfold.service import report_counts
+import fourfold
+from fourfold.analyses.prevalence import AtPrevalence
 from fourfold.stats import intervals
 from fourfold.stats.counts import Counts
 from fourfold.stats.intervals import Confidence
 from fourfold.stats.prevalence import natural_frequencies
+from tests.support import ends
 
 cells = st.one_of(st.integers(0, 4), st.integers(0, 10**15))
 filled = st.builds(Counts, *[st.integers(1, 500)] * 4)
@@ -20,26 +22,26 @@ methods = st.sampled_from(["exact", "wilson"])
 levels = st.sampled_from([0.5, 0.9, 0.95, 0.999])
 
 
-def ends(estimate):
-    return estimate.interval.low, estimate.interval.high
+def proportion_limits(hits, trials, confidence):
+    return tuple(intervals.proportion_limit(hits, trials - hits, side, confidence) for side in (-1, 1))
 
 
 @given(st.integers(0, 300), st.integers(1, 300), methods, levels)
 def test_proportions_agree_with_statsmodels(hits, misses, method, level):
     for found in (hits, misses):
         theirs = proportion_confint(found, hits + misses, 1 - level, "beta" if method == "exact" else method)
-        assert intervals.proportion_limits(found, hits + misses, Confidence(level, method)) == pytest.approx(theirs)
+        assert proportion_limits(found, hits + misses, Confidence(level, method)) == pytest.approx(theirs)
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(1000, 10**9), (999, 10**10), (5, 10**15)])
 def test_exact_limits_of_rare_events_reach_the_poisson_limits(hits, trials):
     poisson = stats.chi2.ppf(0.025, 2 * hits) / 2 / trials, stats.chi2.ppf(0.975, 2 * hits + 2) / 2 / trials
-    assert intervals.proportion_limits(hits, trials, Confidence()) == pytest.approx(poisson, rel=1e-5, abs=0)
+    assert proportion_limits(hits, trials, Confidence()) == pytest.approx(poisson, rel=1e-5, abs=0)
 
 
 @given(filled, levels)
 def test_ratios_and_youden_agree_with_statsmodels(counts, level):
-    ours = report_counts(counts, Options(confidence=level, interval="wilson")).metrics
+    ours = fourfold.counts(*counts, confidence=level, interval="wilson").metrics
     by_class, alpha = Table2x2([[counts.tp, counts.fn], [counts.fp, counts.tn]]), 1 - level
     youden = confint_proportions_2indep(
         counts.tp, counts.positives, counts.fp, counts.negatives, "newcomb", alpha=alpha
@@ -54,13 +56,20 @@ def test_ratios_and_youden_agree_with_statsmodels(counts, level):
 
 @given(st.builds(Counts, cells, cells, cells, cells), methods, levels, st.sampled_from([1e-9, 0.02, 0.999]))
 def test_an_interval_has_width_holds_its_value_and_stays_in_range(counts, method, level, prevalence):
-    report = report_counts(counts, Options(confidence=level, interval=method, prevalence=prevalence))
-    for key, estimate in [*report.metrics.items(), *report.at_prevalence.estimates.items()]:
+    report = fourfold.counts(*counts, confidence=level, interval=method, prevalence=prevalence)
+    for key, estimate in [*report.metrics.items(), *report[AtPrevalence].values.items()]:
         if estimate.interval and estimate.interval.low is None:
             assert estimate.interval.reason
+        elif estimate.interval and estimate.high is None:
+            assert (estimate.value, estimate.low >= 0) == (None, True)
         elif estimate.interval:
             low, high = ends(estimate)
-            assert -(key == "youden_j") <= low < high <= (math.inf if key.startswith(("lr", "dor")) else 1)
+            assert (
+                -(key in ("youden_j", "kappa", "mcc"))
+                <= low
+                < high
+                <= (math.inf if key.startswith(("lr", "dor")) else 1)
+            )
             assert low - 1e-15 * max(1, low) <= estimate.value <= high + 1e-15 * max(1, high)
 
 
@@ -71,7 +80,7 @@ def test_another_prevalence_follows_bayes_and_mercaldo(counts, p):
         "precision": (se * p / ((1 - sp) * (1 - p)), (1 - se) / se / m + sp / (1 - sp) / n),
         "npv": (sp * (1 - p) / ((1 - se) * p), se / (1 - se) / m + (1 - sp) / sp / n),
     }
-    ours = report_counts(counts, Options(prevalence=p)).at_prevalence.estimates
+    ours = fourfold.counts(*counts, prevalence=p)[AtPrevalence].values
     for key, (odds, variance) in expected.items():
         centre, low, high = (odds * math.exp(side * stats.norm.ppf(0.975) * variance**0.5) for side in (0, -1, 1))
         assert (ours[key].value, *ends(ours[key])) == pytest.approx([one / (1 + one) for one in (centre, low, high)])
@@ -80,3 +89,25 @@ def test_another_prevalence_follows_bayes_and_mercaldo(counts, p):
 def test_natural_frequencies_grow_until_there_are_positives_to_show():
     assert natural_frequencies(Counts(80, 20, 20, 80), 0.02) == Counts(16, 196, 4, 784)
     assert natural_frequencies(Counts(80, 20, 20, 80), 0.001) == Counts(8, 1998, 2, 7992)
+
+
+@pytest.mark.parametrize("cells", [(45, 0, 5, 100), (3, 0, 9, 7), (0, 4, 12, 30)])
+def test_a_zero_cell_gives_the_limit_of_the_score_test(cells):
+    (tp, fp, fn, tn), ours = cells, fourfold.counts(*cells).metrics["lr_positive"]
+    limit = ours.low if tp else ours.high
+    test = score_test_proportions_2indep(tp, tp + fn, fp, fp + tn, limit, "ratio", correction=False)
+    assert (ours.value, test.pvalue) == (None if tp else 0, pytest.approx(0.05))
+
+
+def test_no_false_positives_in_100_do_not_make_a_rare_condition_certain():
+    found = fourfold.counts(45, 0, 5, 100, prevalence=0.005)[AtPrevalence].values["precision"]
+    assert (found.value, found.low, found.high) == (1, pytest.approx(0.109, abs=5e-4), 1)
+
+
+def test_on_large_counts_kappas_interval_is_fleisss():
+    ours, theirs = (
+        fourfold.counts(8000, 900, 2000, 30_000).metrics["kappa"],
+        cohens_kappa([[8000, 900], [2000, 30_000]]),
+    )
+    assert ours.standard_error == pytest.approx(theirs.std_kappa)
+    assert ends(ours) == pytest.approx((theirs.kappa_low, theirs.kappa_upp), abs=2e-4)

@@ -58,7 +58,7 @@ def test_a_table_agrees_with_single_matrices_and_every_gap_has_a_reason(metric):
     column = metric.column(Counts(*np.array([list(counts) for counts in every], float).T), 2.0)
     for counts, in_table in zip(every, column, strict=True):
         estimate = metric.estimate(counts, 2.0)
-        assert estimate.value == by_definition(*counts, 2.0)[metric.key]
+        assert estimate.exact == by_definition(*counts, 2.0)[metric.key]
         assert (estimate.value is None) == bool(estimate.reason) == math.isnan(in_table)
         assert estimate.value is None or in_table == pytest.approx(float(estimate.value))
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from fourfold.stats.targets import assured_rank, positives_needed
-from tests.support import both_classes, directions, expanded, of_cases, share, slow_table
+from tests.support import both_classes, choices_of, directions, expanded, of_cases, share, slow_table
 
 targets = st.sampled_from([0.1, 0.25, 0.5, 0.6, 0.75, 0.9, 1.0])
 prevalences = st.sampled_from([None, 0.1, 0.5])
@@ -33,7 +33,7 @@ def rows_of(counted, direction, prevalence=None):
 
 
 def choice(counted, direction, key, **options):
-    return of_cases(counted, direction=(direction,), **options).data.suggestions[key].choice
+    return choices_of(of_cases(counted, direction=direction, **options))[key]
 
 
 @given(both_classes, directions, prevalences, st.sampled_from([(1, 1), (0.1, 0.3), (0, 1), (5, 0), (10, 1)]))
@@ -91,6 +91,22 @@ def test_assured_recall_is_the_kth_weakest_positive(counted, direction):
 
 def test_a_capacity_is_a_share_of_the_volume_and_gives_expected_numbers():
     counted = [(1, 3, 10), (1, 2, 10), (0, 2, 40), (0, 1, 940)]
-    suggestion = of_cases(counted, capacity=500, volume=10_000).data.suggestions["max_flagged"]
-    assert suggestion.choice.threshold == 3
-    assert [one.value for one in suggestion.outlook.expected.values()] == [100, 0, 100]
+    found = of_cases(counted, capacity=500, volume=10_000).to_dict()["best"]["max_flagged"]
+    assert (found["threshold"], found["expected"]) == (3, {"alerts": 100, "false_alarms": 0, "misses": 100})
+
+
+@given(both_classes, directions, st.sampled_from([0.01, 0.5, 0.9]))
+def test_a_stated_prevalence_reweights_best_f1(counted, direction, prevalence):
+    rows = [row for row in rows_of(counted, direction, prevalence) if row["tp"]]
+    values = {row["threshold"]: 2 / (1 / row["precision"] + 1 / row["recall"]) for row in rows}
+    found = choice(counted, direction, "f1", prevalence=prevalence)
+    assert (found.threshold, found.value) == max(values.items(), key=lambda item: item[1])
+
+
+@given(both_classes, directions, st.sampled_from(["youden", "f1", "min_recall", "cost", "max_fpr"]))
+def test_a_rule_as_the_threshold_gives_that_rules_counts(counted, direction, rule):
+    goals = {"min_recall": 0.6, "cost_fp": 3, "cost_fn": 1, "max_fpr": 0.25}
+    report = of_cases(counted, direction=direction, threshold=rule, **goals)
+    found = choices_of(report)[rule]
+    assert report.to_dict()["threshold"] == {"value": found.threshold, "rule": rule, "chosen_on": None}
+    assert report.counts == found.counts if found.counts else report.counts.flagged == 0

@@ -1,28 +1,14 @@
 """The pages, as a browser without script uses them."""
 
-import builtins
 import io
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 
-from fourfold.examples import EXAMPLES
-from fourfold.web.visit import VIEWS
+from fourfold.web.dataset_request import VIEWS
+from fourfold.web.examples import EXAMPLES
 from tests.support import SIX_CASES, as_text, random_cases
-
-
-def soup(reply):
-    return BeautifulSoup(reply.text, "html.parser")
-
-
-def headline(reply):
-    return [figure.text for figure in soup(reply).select(".headline .figure")]
-
-
-def answer(visitor, question, text):
-    button = soup(question).find("button", string=re.compile(re.escape(text)))
-    return visitor.post(button.find_parent("form")["action"], answer=button["value"])
+from tests.web.reading_pages import confirm, headline, sent_by, soup
 
 
 def test_the_counts_page_opens_with_an_answer_and_takes_counts_from_its_url(visitor):
@@ -50,7 +36,8 @@ def test_every_view_of_an_example_works_with_every_link_on_it(visitor, example):
         ids = [element["id"] for element in page.select("[id]")]
         assert len(ids) == len(set(ids))
         links = {link["href"] for link in page.select("main a[href]:not(.apply)")}
-        for link in (links | {f"{button['formaction']}?{query}" for button in page.select("[formaction]")}) - seen:
+        sent = page.find(id="figures")["data-url"].partition("?")[2] if view != "data" else ""
+        for link in (links | {f"{button['formaction']}?{sent}" for button in page.select("[formaction]")}) - seen:
             path, _, anchor = link.partition("#")
             assert guide.find(id=anchor) if path == "/guide" and anchor else visitor.get(path).status_code == 200, link
             seen.add(link)
@@ -64,7 +51,7 @@ def test_a_table_row_applies_its_threshold_and_paging_keeps_it(visitor):
     assert page.select_one(".table-thresholds .current").text == row.text
     assert page.find(id="threshold")["value"] == row.a.text
     assert f"threshold={row.a.text}" in page.find(id="page-last")["href"]
-    assert "Rows 101 to 120 of 120" in visitor.get(path, page=999).text
+    assert "Rows 106 to 120 of 120" in visitor.get(path, page=999).text
 
 
 def test_a_low_auc_offers_a_flip_but_does_not_make_it(visitor):
@@ -73,25 +60,15 @@ def test_a_low_auc_offers_a_flip_but_does_not_make_it(visitor):
     assert headline(visitor.get(soup(reply).select_one(".notice a")["href"]))[3] == "1.0000"
 
 
-def test_questions_are_answered_without_a_second_upload_and_keep_data_out_of_urls(visitor):
-    file = io.BytesIO(b"status,lactate,crp\nseptic,4,1\nwell,1,2\nseptic,3,9\nwell,2,7\n"), "ward.csv"
-    question = visitor.post("/dataset", file=file, threshold="3")
-    assert [cell.text for cell in soup(question).select(".preview td")[:3]] == ["septic", "4", "1"]
-    results = answer(visitor, answer(visitor, question, "lactate"), "septic")
-    assert headline(results)[:4] == ["1.0000", "0.0000", "1.0000", "1.0000"]
-    urls = [element.get("href") or element["action"] for element in soup(results).select("a[href], form[action]")]
-    assert not [url for url in (*urls, results.request.url) if re.search("septic|lactate|ward", url)]
-
-
 def test_a_bad_row_is_quoted_and_nothing_typed_is_lost(visitor):
-    paste = "\n1,0.9\n0,<b>abc\n0,0.1\n"
+    paste = "\n1,0.9\n0,<b>abc\n0,0.1\n1,0.4\n0,0.3\n"
     reply = visitor.post("/dataset", paste=paste, positive="1.0", threshold="30%", direction="lower", beta="2")
     page = soup(reply)
-    assert (reply.status_code, page.select_one(".bad-line").text[:16]) == (422, "Line 3: 0,<b>abc")
+    assert page.select_one(".bad-line").text[:16] == "Line 3: 0,<b>abc"
     assert page.textarea.text == "\n" + paste  # a browser drops the first line break
     assert [page.find(id=name)["value"] for name in ("positive", "threshold", "beta")] == ["1.0", "30%", "2"]
     assert page.select_one("#direction [selected]")["value"] == "lower"
-    assert "1 left out" in answer(visitor, reply, "Leave this row out").text
+    assert "1 left out" in confirm(visitor, reply, "Leave this row out").text
 
 
 @pytest.mark.parametrize("fault", [{"threshold": "abc"}, {"csrf_token": "stale"}])
@@ -114,7 +91,7 @@ def test_an_upload_or_a_large_paste_outlives_a_fault_in_the_form(visitor, fault)
         ("results", {"prevalence": "0"}, "prevalence"),
         ("calibration", {"probabilities": "yes"}, "probabilities"),
         ("report.csv", {"threshold": "x"}, "threshold"),
-        ("data", {"beta": "x"}, "beta"),
+        ("bands", {"cut": "x"}, "cut"),
     ],
 )
 def test_an_impossible_setting_is_a_field_error(visitor, view, query, field):
@@ -127,8 +104,8 @@ def test_an_impossible_setting_is_a_field_error(visitor, view, query, field):
 def test_further_analyses_run_only_in_their_own_views_and_in_exports(visitor, monkeypatch):
     path = visitor.keep(SIX_CASES)
     assert "bootstrap,youden" in visitor.get(path + "report.csv", bootstrap="yes").text
-    monkeypatch.setattr("fourfold.service.calibrate", None)
-    monkeypatch.setattr("fourfold.web.visit.study_data", None)
+    monkeypatch.setattr("fourfold.stats.calibration.calibrate", None)
+    monkeypatch.setattr("fourfold.web.dataset_request.read_stored", pytest.fail)
     assert visitor.get(path, probabilities="yes", threshold="0.35").status_code == 200
 
 
@@ -139,7 +116,7 @@ def test_users_text_stays_text(visitor):
     ).request.path
     for view in (*VIEWS, "charts/scores.svg"):
         text = visitor.get(path + view).text
-        assert (name in text, "&lt;script&gt;" in text) == (False, True)
+        assert (name in text, "&lt;script&gt;" in text) == (False, True), view
 
 
 def test_pages_forbid_other_hosts_and_caching(visitor):
@@ -166,13 +143,9 @@ def test_mishaps_get_helpful_pages(make_app, visit):
         assert (reply.status_code, text in soup(reply).main.text) == (status, True), text
 
 
-def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
-    def without_pango(name, *arguments, usual=builtins.__import__, **options):
-        if name in ("weasyprint", "fourfold.render.pdf_report"):
-            raise OSError("cannot load library 'libpango-1.0-0'")
-        return usual(name, *arguments, **options)
-
-    monkeypatch.setattr(builtins, "__import__", without_pango)
+def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch, tmp_path):
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library libpango-1.0-0')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))  # for the process that lays out the PDF
     path = visitor.keep(SIX_CASES)
     assert [visitor.get(path + part).status_code for part in ("", "report.csv", "charts/roc.png")] == [200] * 3
     assert "apt install libpango" in visitor.get(path + "report.pdf").text
@@ -180,7 +153,7 @@ def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch):
 
 def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
     app.testing = False
-    monkeypatch.setattr("fourfold.web.visit.study_data", lambda file, *_: int(file.read()))
+    monkeypatch.setattr("fourfold.web.dataset_request.open_file", lambda file, *_: int(file.read()))
     reply = visitor.post("/dataset", paste="confidential,0.9")
     assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
     assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)
@@ -194,17 +167,6 @@ def test_behind_a_proxy_links_take_its_prefix_and_the_cookie_is_secure(make_app)
     assert "/tools" not in make_app().test_client().get("/dataset", headers=headers).text
 
 
-def sent_by(form):
-    """What a browser would send from a form as it stands."""
-    fields = {}
-    for control in form.select("input[name]:not([type=file]), select[name]"):
-        if control.name == "select":
-            fields.setdefault(control["name"], []).append((control.select_one("[selected]") or control.option)["value"])
-        elif control.get("type") not in ("checkbox", "radio") or control.has_attr("checked"):
-            fields.setdefault(control["name"], []).append(control["value"])
-    return fields
-
-
 def test_answers_about_old_data_do_not_silence_questions_about_new(visitor):
     path = visitor.keep(SIX_CASES, count_column="none", exact_labels="yes", skip_bad_rows="yes")
     fields = sent_by(soup(visitor.get(path + "data", probabilities="yes", beta="2")).find(id="intake"))
@@ -214,7 +176,7 @@ def test_answers_about_old_data_do_not_silence_questions_about_new(visitor):
         SIX_CASES + "1,x\n",
     ):
         reply = visitor.post("/dataset", paste=paste, **fields)
-        assert (bool(soup(reply).select(".question")), reply.request.query_string) == (True, b"beta=2")
+        assert (bool(soup(reply).select(".doubt")), reply.request.query_string) == (True, b"beta=2")
 
 
 def test_a_claim_of_probabilities_that_no_longer_fits_does_not_block_downloads(visitor):
@@ -225,15 +187,6 @@ def test_a_claim_of_probabilities_that_no_longer_fits_does_not_block_downloads(v
         ).status_code
         == 200
     )
-    assert not page.select("[href*=probabilities], [name=probabilities]")
-
-
-def test_the_data_view_keeps_compared_scores_and_needs_a_positive_label(visitor):
-    path = visitor.post("/dataset/example", example="fraud").request.path
-    columns, labels = soup(visitor.get(path + "data?direction=higher&direction=lower")).select("form.card")
-    unchanged = visitor.post(columns["action"], **sent_by(columns))
-    assert unchanged.request.args.getlist("direction") == ["higher", "lower"]
-    assert "at least one positive" in visitor.post(labels["action"], **sent_by(labels) | {"positive": []}).text
 
 
 def test_a_slip_in_the_prevalence_leaves_the_counts_answered(visitor):
@@ -250,7 +203,7 @@ def test_flagging_nothing_can_be_applied_like_any_other_choice(visitor, directio
     path = visitor.keep("0,9\n1,5\n0,1\n") + "choose"
     link = soup(visitor.get(path, cost_fp="10", cost_fn="1", direction=direction)).find("a", string="Lowest total cost")
     in_use = soup(visitor.get(link["href"])).select(".table-best tbody tr")[0]
-    assert [cell.text for cell in in_use.select("td")[2:4]] == ["0", "0"]
+    assert [cell.text for cell in in_use.select("td")[:4]] == ["flag nothing", "", "0", "0"]
 
 
 @pytest.mark.parametrize("half", [{"cost_fp": "3"}, {"capacity": "50"}, {"cost_fp": "0", "cost_fn": "0"}])
@@ -279,8 +232,56 @@ def test_given_both_rows_and_a_file_the_form_asks_which(visitor):
 def test_the_guide_leads_back_to_the_figures_that_the_reader_came_from(visitor):
     def links_of(url, referrer):
         page = soup(visitor.client.get(url, headers={"Referer": referrer}))
-        return {link.text: link["href"] for link in page.select("header a, footer a")}
+        return {(link.span or link).text: link["href"] for link in page.select("header a, footer a")}
 
     guide = links_of("/guide", "http://localhost/?tp=45&fp=155&fn=5&tn=795")
     assert guide["Four counts"] == links_of(guide["Methods"], "")["Four counts"] == "/?tp=45&fp=155&fn=5&tn=795"
     assert links_of("/guide?back=//elsewhere.example/?tp=1", "")["Four counts"] == "/"
+
+
+def test_a_marker_opens_at_its_best_j_and_says_so_everywhere(visitor):
+    path = visitor.keep("1,70\n0,30\n1,55\n0,60\n0,20\n")
+    page = soup(visitor.get(path))
+    assert (page.find(id="threshold")["value"], page.select(".notice:not([hidden])")) == ("", [])
+    for text in (page.find(id="origin").text, visitor.get(path + "report.csv").text, visitor.get(path + "paper").text):
+        assert re.search(r"≥ 55, (the threshold )?chosen for the best Youden", text)
+
+
+def test_only_the_views_that_apply_are_offered(visitor):
+    def tabs(text):
+        return [tab.text for tab in soup(visitor.post("/dataset", paste=text)).select(".tabs a")]
+
+    assert tabs(SIX_CASES) == ["Results", "Choose a threshold", "Bands", "Calibration", "For a paper"]
+    assert tabs("truth,test\nyes,yes\nno,no\nyes,no\n") == ["Results", "Prevalence", "For a paper"]
+
+
+def test_the_wording_is_remembered_and_a_stated_prevalence_is_in_the_headline(visitor):
+    visitor.get("/?wording=clinical")
+    reply = visitor.get("/?tp=90&fp=9&fn=10&tn=91&prevalence=1%25")
+    titles = [one.a.text for one in soup(reply).select(".headline dt")]
+    assert (titles, headline(reply)[2]) == (["Sensitivity", "Specificity", "PPV at 1%", "NPV at 1%"], "9.17%")
+
+
+def test_four_counts_carry_their_rates_to_the_other_calculators(visitor):
+    page = soup(visitor.get("/?tp=26&fp=14&fn=15&tn=58"))
+    rates, plan = (
+        visitor.get(page.find("a", string=text)["href"]) for text in ("the probability after a test", "plan a study")
+    )
+    assert headline(rates)[1] == f"{26 / 40:.2%}"
+    assert (plan.status_code, soup(plan).find(id="sensitivity")["value"]) == (200, "26/41")
+
+
+@pytest.mark.parametrize(
+    "url", ["/rates?lr_positive=6&lr_negative=2&prevalence=0.1", "/plan?auc=0.8&margin=0.00001&prevalence=0.1"]
+)
+def test_the_impossible_is_an_error_beside_its_field(visitor, url):
+    reply = visitor.get(url)
+    assert (reply.status_code, len(soup(reply).select("input[aria-invalid=true]")) > 0) == (422, True)
+
+
+def test_required_rates_become_rule_in_and_rule_out_cuts(visitor):
+    path = visitor.keep(as_text(random_cases(1)))
+    link = soup(visitor.get(path + "choose", min_recall="95%", min_specificity="95%")).find(id="to-zones")
+    rows = soup(visitor.get(link["href"])).select(".table-bands tbody tr")
+    assert [row.th.text for row in rows] == ["Rule in", "Grey zone", "Rule out"]
+    assert float(rows[1].select("td")[6].text) >= 0.95

@@ -11,12 +11,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import openpyxl
+import polars as pl
 import psutil
 import pytest
 
 from benchmarks.serving import GUNICORN, WAITRESS, Client, serving
-from tests.support import SIX_CASES, as_text, random_cases, wait_until
+from tests.support import SIX_CASES, as_text, parsed_csv, random_cases, wait_until
 
 LARGE = as_text(random_cases(1, 300_000)).encode()
 
@@ -120,3 +122,39 @@ def test_a_workbooks_cells_stay_out_of_the_log():
     with serving(WAITRESS) as server:
         Client(server.url).post_form("/dataset", out.getvalue())
         assert "987654321" not in server.log.read_text()
+
+
+@pytest.mark.parametrize("command", [GUNICORN, WAITRESS], ids=["gunicorn", "waitress"])
+def test_a_whole_class_gets_its_pdfs_and_bootstraps(command):
+    def work(_):
+        client = Client(server.url)
+        results = client.post_form("/dataset", paste=SIX_CASES).path
+        return client.fetch("/report.pdf").body[:4], client.fetch(results + "choose?bootstrap=yes").status
+
+    with serving(command) as server, ThreadPoolExecutor(30) as pool:
+        assert list(pool.map(work, range(30))) == [(b"%PDF", 200)] * 30
+
+
+@pytest.mark.parametrize("command", [GUNICORN, WAITRESS], ids=["gunicorn", "waitress"])
+def test_an_oversized_upload_gets_the_message_and_a_large_csv_arrives_whole(command):
+    with serving(command, {"max_upload_mb": 8}) as server:
+        client = Client(server.url)
+        for reply in (client.post_form("/dataset", LARGE * 9), client.fetch("/api/v1/analyze", [LARGE * 9])):
+            assert (reply.status, b"8 MB for a file" in reply.body) == (413, True)
+        _, table = parsed_csv(client.fetch("/api/v1/analyze?format=csv", [LARGE]).body)
+        assert len(table) == 300_000
+
+
+def test_ten_scores_and_four_clients_need_few_descriptors_and_deleted_data_are_let_go():
+    rng = np.random.default_rng(1)
+    columns = {f"s{number}": rng.random(60_000) for number in range(10)}
+    data = pl.DataFrame({"label": rng.random(60_000) < 0.3, **columns}).write_csv().encode()
+    with serving(["sh", "-c", 'ulimit -n 128; exec "$@"', "sh", *WAITRESS]) as server, ThreadPoolExecutor(4) as pool:
+        client, process = Client(server.url), psutil.Process(server.process.pid)
+        check = client.post_form("/dataset", data).path
+        results = client.post_form(check + "check", **{"doubt-0": "10", "label-0": "positive"}).path.rpartition("/")[0]
+        paths = [f"{results}/?threshold={number / 60}&score={number % 10 + 1}" for number in range(60)]
+        assert {reply.status for reply in pool.map(client.fetch, paths)} == {200}
+        assert b"10 tests" in client.fetch(results + "/compare").body
+        client.post_form("/dataset/delete")
+        wait_until(lambda: not any("result-" in one.path for one in process.memory_maps()))

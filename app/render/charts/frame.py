@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...reading.problems import printable
 from ...stats.counts import Floats
+from ...text import printable
 from .spec import Chart
 
-WIDTH, TOP, RIGHT, LEGEND_ROW, LINE = 330, 8, 14, 15, 14
-MARKER_ID = "marker"
-WIDEST_LABEL, WIDEST_IN_TWO_COLUMNS = 42, 19
+WIDTH, TOP, RIGHT, LEGEND_ROW, LINE = 330, 8, 14, 15, 12
+WIDEST_LABEL, WIDEST_IN_TWO_COLUMNS, WIDEST_ROW_NAME = 44, 19, 24
 
 
 def text_width(text: str) -> float:
@@ -20,35 +19,47 @@ def text_width(text: str) -> float:
     return sum(1.8 if unicodedata.east_asian_width(char) in "WF" else 1.25 if char.isupper() else 1 for char in text)
 
 
-def wrapped(label: str) -> list[str]:
+def wrapped(label: str, widest: int = WIDEST_LABEL) -> list[str]:
     """A label on as many lines as the chart needs to show all of it."""
     label = printable(label)
-    letters = int(WIDEST_LABEL * len(label) / max(text_width(label), 1))
-    return textwrap.wrap(label, max(letters, 1), break_on_hyphens=False)
+    letters = int(widest * len(label) / max(text_width(label), 1))
+    return [label] if len(label) <= letters else textwrap.wrap(label, max(letters, 1), break_on_hyphens=False)
 
 
 @dataclass(frozen=True)
 class Frame:
+    chart: Chart
     left: float
     width: float
     height: float
-    legend_top: float
-    legend_columns: int
-    total_height: float
 
     @classmethod
     def of(cls, chart: Chart) -> "Frame":
-        left = 52 if chart.has_axes else RIGHT
+        names = [wrapped(name, WIDEST_ROW_NAME) for name in chart.rows]
+        left = (
+            12 + 5.6 * max(text_width(line) for lines in names for line in lines)
+            if names
+            else 52
+            if chart.has_axes
+            else RIGHT
+        )
         width = WIDTH - left - RIGHT
-        height = width if chart.is_square else 190
-        labels = [one.label for one in (*chart.series, chart.marker) if one and one.label]
-        columns = 2 if max(map(text_width, labels)) <= WIDEST_IN_TWO_COLUMNS else 1
-        legend_top = TOP + height + (25 + LINE * max(len(wrapped(chart.x.label)), 1) if chart.has_axes else 6)
-        rows = LEGEND_ROW * -(-len(labels) // columns) + LINE * sum(len(wrapped(label)[1:]) for label in labels)
-        return cls(left, width, height, legend_top, columns, legend_top + rows + 6)
+        height = (
+            len(names) * (11 * max(map(len, names)) + (9 if len(names) < 15 else 2))
+            if names
+            else width
+            if chart.is_square
+            else 190
+        )
+        return cls(chart, left, width, chart.height or height)
 
-    def across(self, shares: Floats) -> Floats:
-        return self.left + self.width * np.clip(shares, 0, 1)
+    @property
+    def legend_top(self) -> float:
+        return TOP + self.height + (28 + LINE * len(wrapped(self.chart.x.label)) if self.chart.has_axes else 6)
 
-    def down(self, shares: Floats) -> Floats:
-        return TOP + self.height * (1 - np.clip(shares, 0, 1))
+    def across(self, values: Floats, beyond: float = 0) -> Floats:
+        """Values past the axis stand at its end, or as far beyond it as allowed."""
+        return self.left + self.width * np.clip(self.chart.x.share(values), -beyond, 1 + beyond)
+
+    def down(self, values: Floats, beyond: float = 0) -> Floats:
+        return TOP + self.height * (1 - np.clip(self.chart.y.share(values), -beyond, 1 + beyond))

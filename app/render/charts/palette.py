@@ -13,5 +13,5 @@ COLOURS = {
     "gold": "#8a6a00",
     "faint": "#d3d9e0",
 }
-SERIES = tuple(COLOURS[name] for name in ("blue", "red", "green", "purple", "gold"))
-BLOCKS = tuple(COLOURS[name] for name in ("blue", "amber", "ink", "faint"))
+SERIES = ("blue", "red", "green", "purple", "gold")
+BLOCKS = ("blue", "amber", "ink", "faint")

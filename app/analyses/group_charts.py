@@ -1,0 +1,92 @@
+"""The charts of groups: a forest plot, or a trend where they are dates, and their curves overlaid."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from ..render.charts.spec import Axis, Chart, Series
+from ..stats.outline import Outline
+from ..stats.threshold_table import ThresholdTable
+from ..text import clipped
+from .compare import MEASURES
+from .curves import labelled, overlaid, roc_chart, roc_curve
+from .section import Job, Section
+
+if TYPE_CHECKING:
+    from ..report import Report
+    from .groups import GroupResult
+
+
+MOST_OVERLAID = 6
+
+
+def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
+    style, (title, kind), pooled = report.style, MEASURES[key], report.metrics[key].value
+    if pooled is None:
+        return None
+    is_trend = sum(group.date is not None for group in groups) > 2
+    places = [(one.date.toordinal() if one.date else None) if is_trend else row for row, one in enumerate(groups)]
+    found = [(place, group.metrics[key]) for place, group in zip(places, groups, strict=True) if place is not None]
+    along, values = np.array([(place, np.nan if one.value is None else one.value) for place, one in found], float).T
+    bars = [(place, one.low, place, one.high) for place, one in found if one.low is not None and one.high is not None]
+    lowest = np.nanmin([pooled, *values, *(bar[1] for bar in bars)])
+    scale = Axis(
+        style.words(title), min(np.floor(lowest * 10) / 10, 0.9) - 0.02, is_percent=style.percent and kind == "rate"
+    )
+    ends = (along.min(), along.max()) if is_trend else (-0.5, len(groups) - 0.5)
+    series = [
+        Series("Each group", along, values, "points"),
+        Series.strokes(f"{style.level} CI", bars),
+        Series("All together", np.array(ends, float), np.full(2, pooled), "reference"),
+    ]
+    name, description = (
+        style.words(f"{title} by group"),
+        "Small groups have wide intervals. Look at whether they overlap, not at the order.",
+    )
+    if is_trend:
+        axis = _dates(report.study.summary.group_column or "" if report.study.summary else "", groups)
+        return Chart(
+            name.replace("by group", "over time"), description, axis, scale, [Series("", along, values), *series]
+        )
+    rows = [clipped(group.name) for group in groups]
+    return Chart(
+        name,
+        description,
+        scale,
+        Axis("", ends[1], ends[0]),
+        [replace(one, x=one.y, y=one.x) for one in series],
+        rows=rows,
+    )
+
+
+def _dates(label: str, groups: Sequence["GroupResult"]) -> Axis:
+    """Marked with a few of the groups' own names, far enough apart to read."""
+    days = [(float(group.date.toordinal()), group.name) for group in groups if group.date]
+    span, ticks = days[-1][0] - days[0][0] or 1, days[:1]
+    room = span * (max(len(name) for _, name in days) + 2) / 40
+    for day in days:
+        ticks += [day] if day[0] - ticks[-1][0] >= room else []
+    return Axis(label, days[0][0] - span / 12, days[-1][0] + span / 12, ticks=ticks)
+
+
+@dataclass(frozen=True)
+class GroupCurves(Section):
+    outlines: list[Outline | None]
+
+    is_slow = True
+
+    @classmethod
+    def of(cls, job: Job) -> Self | None:
+        if not 0 < len(groups := job.score.groups) <= MOST_OVERLAID or job.score.is_yes_no:
+            return None
+        return cls([None if one.steps.absent_class else ThresholdTable(one.ranking).outline for one in groups])
+
+    def chart(self, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
+        curves = [
+            roc_curve(labelled(clipped(group.name), "AUC", group.metrics["roc_auc"], report.style.journal), outline)
+            for group, outline in zip(groups, self.outlines, strict=True)
+            if outline
+        ]
+        return roc_chart("ROC curves by group", overlaid(curves), report.style) if curves else None

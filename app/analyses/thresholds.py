@@ -1,0 +1,361 @@
+"""The thresholds that a report suggests: the best ones, and one for each target that the user states."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Self
+
+from ..errors import Problem
+from ..options import Beta, Level, Population, Prevalence, option
+from ..render.document import BLANK, COUNT_COLUMNS, VALUE, Cell, Column, Medium, Row, Table
+from ..render.json_report import Json
+from ..render.prose import Prose
+from ..render.style import stated_percent
+from ..rules import AMOUNT, SHARE, Number
+from ..stats.best import Choice, highest
+from ..stats.counts import MAX_COUNT
+from ..stats.estimate import as_typed, exact_text
+from ..stats.measure import Metric
+from ..stats.metrics import METRICS
+from ..stats.prevalence import NEEDS_BOTH_CLASSES, Effects, Factors
+from ..stats.targets import Rules
+from ..study import Scored
+from ..text import counted
+from .areas import LargestFpr
+from .section import Job, Section, View
+
+if TYPE_CHECKING:
+    from ..report import Report
+
+
+COST = Number("a number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT)
+BEST_METRICS = {"f1": "f1", "youden": "youden_j", "f_beta": "f_beta"}
+# Each target's rule, and the options of which it needs one.
+TARGET_OPTIONS = {
+    "cost": ("cost_fp",),
+    "min_recall": ("min_recall",),
+    "assured_recall": ("min_recall",),
+    "min_specificity": ("min_specificity",),
+    "max_fpr": ("max_fpr",),
+    "min_precision": ("min_precision",),
+    "max_flagged": ("max_flagged", "capacity"),
+}
+EFFECT_TITLES = {
+    "recall": "Recall",
+    "specificity": "Specificity",
+    "precision": "Precision",
+    "flagged": "Share flagged",
+    "alerts": "Alerts",
+    "false_alarms": "False alarms",
+    "misses": "Misses",
+}
+FLAG_NOTHING = "none"
+_OPTIMISED = (*BEST_METRICS, "cost")  # the others meet a target, which has a column of its own
+
+
+@dataclass(frozen=True)
+class Goals(Beta, Population, Level, LargestFpr):
+    cost_fp: float | None = option("Cost of a false positive", COST, "In any unit.")
+    cost_fn: float | None = option("Cost of a false negative", COST, "In the same unit.")
+    min_recall: float | None = option("Required recall", SHARE, "The share of positives to find, such as 90%.")
+    min_specificity: float | None = option("Required specificity", SHARE, "The share of negatives to clear.")
+    min_precision: float | None = option("Required precision", SHARE, "The share of alerts that must be real.")
+    max_flagged: float | None = option("Largest share flagged", SHARE, "Of all cases, such as 1%.")
+    capacity: int | None = option("Review capacity", AMOUNT, "Alerts you can review in the volume's period.")
+
+    def problems(self) -> Iterator[Problem]:
+        if (self.cost_fp is None) != (self.cost_fn is None):
+            name, error = ("cost_fp", "positive") if self.cost_fp is None else ("cost_fn", "negative")
+            yield Problem(f"Give the cost of a false {error} too, or neither cost.", name)
+        elif self.cost_fp == self.cost_fn == 0:
+            yield Problem("At least one of the two costs must be above 0.", "cost_fn")
+        if self.capacity and not self.volume:
+            yield Problem(
+                "Give the volume too: a review capacity is a number of alerts out of so many cases.", "volume"
+            )
+
+    @property
+    def targets(self) -> list[str]:
+        """The rules that these options make possible. Half of a pair makes none."""
+        unusable = {
+            "cost": None in (self.cost_fp, self.cost_fn) or not (self.cost_fp or self.cost_fn),
+            "max_flagged": not self.share_flagged,
+        }
+        return [
+            rule for rule, names in TARGET_OPTIONS.items() if not unusable.get(rule, getattr(self, names[0]) is None)
+        ]
+
+    @property
+    def share_flagged(self) -> Fraction | None:
+        """The tighter of the stated share and the capacity."""
+        shares = [] if self.max_flagged is None else [as_typed(self.max_flagged)]
+        return min(
+            shares + ([Fraction(self.capacity, self.volume)] if self.capacity and self.volume else []), default=None
+        )
+
+    def title(self, rule: str) -> str:
+        """What a rule seeks, in words."""
+        limits = [f"{stated_percent(self.max_flagged)} flagged"] if self.max_flagged else []
+        limits += [counted(self.capacity, "alert")] if self.capacity and self.volume else []
+        target = stated_percent(getattr(self, TARGET_OPTIONS[rule][0]) or 0) if rule in TARGET_OPTIONS else ""
+        return {
+            "f1": "Best F1",
+            "youden": "Best J",
+            "f_beta": f"Best F-beta (β = {exact_text(self.beta)})",
+            "cost": "Lowest total cost",
+            "min_recall": f"Recall of at least {target}",
+            "assured_recall": f"Assured recall of {target}",
+            "min_specificity": f"Specificity of at least {target}",
+            "max_fpr": f"A false positive rate of at most {target}",
+            "min_precision": f"Precision of at least {target}",
+            "max_flagged": f"At most {' and '.join(limits)}",
+        }[rule]
+
+    def phrase(self, rule: str) -> str:
+        title = self.title(rule).replace("Best J", "Best Youden's J")
+        return f"{'the ' * (rule in _OPTIMISED)}{title[0].lower()}{title[1:]}"
+
+
+def best_metric(rule: str, score: Scored, prevalence: float | None) -> Metric | None:
+    """At the stated prevalence, which needs both classes."""
+    factors, metric = Factors.of(score.steps.positives, score.steps.negatives, prevalence), METRICS[BEST_METRICS[rule]]
+    return metric if rule == "youden" else factors.applied_to(metric) if factors else None
+
+
+def choose(score: Scored, rules: Sequence[str], goals: Goals) -> dict[str, Choice]:
+    if not score.design.cases:
+        return dict.fromkeys(rules, Choice(reason="no cases"))
+    among = Rules.of(score.ranking, score.steps, goals.prevalence) if TARGET_OPTIONS.keys() & rules else None
+    return {
+        rule: _meet(rule, among, score, goals) if among and rule in TARGET_OPTIONS else _best(rule, score, goals)
+        for rule in rules
+    }
+
+
+def _best(rule: str, score: Scored, goals: Goals) -> Choice:
+    metric = best_metric(rule, score, goals.prevalence)
+    return highest(metric, score.ranking, score.steps, goals.beta) if metric else Choice(reason=NEEDS_BOTH_CLASSES)
+
+
+def _meet(rule: str, rules: Rules, score: Scored, goals: Goals) -> Choice:
+    target = getattr(goals, TARGET_OPTIONS[rule][0])
+    if rule == "cost":
+        choice = rules.lowest_cost(target, goals.cost_fn or 0)
+        is_weighted = choice.value and score.design.unit
+        return replace(choice, value=score.design.amount(float(choice.value or 0))) if is_weighted else choice
+    if rule == "assured_recall":
+        is_plain = score.design.is_plain
+        return (
+            rules.assured_recall(target, goals.confidence)
+            if is_plain
+            else Choice(reason="it cannot yet allow for weights or clusters")
+        )
+    if rule == "max_flagged":
+        return rules.max_flagged(goals.share_flagged or Fraction(1))
+    if rule == "max_fpr":
+        return rules.min_specificity(1 - as_typed(target))
+    return getattr(rules, rule)(target)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class Suggestions(Section):
+    choices: dict[str, Choice]
+
+    def json(self, report: "Report") -> Json:
+        goals, score = report.asked(Goals), report.score
+
+        def described(choice: Choice) -> Json:
+            found = vars(choice) | {"nearest": choice.nearest and described(choice.nearest)}
+            if not choice.counts:
+                return found
+            effects = Effects.of(choice.counts, goals.prevalence, goals.volume)
+            rates, expected = (
+                {key: one.value for key, one in part.items()} for part in (effects.rates, effects.expected)
+            )
+            return found | {
+                "counts": score.amounts(choice.counts),
+                "rates": rates,
+                "expected": expected,
+                "prevalence": goals.prevalence,
+            }
+
+        return {"best": {rule: described(choice) for rule, choice in self.choices.items()}}
+
+
+@dataclass(frozen=True)
+class Targets(Suggestions):
+    runs_with = tuple(name for names in TARGET_OPTIONS.values() for name in names)
+    asks, is_slow, views = (Goals,), True, ("choose", "paper")
+
+    @classmethod
+    def of(cls, job: Job) -> Self | None:
+        goals = job.asked(Goals)
+        return cls(choose(job.score, goals.targets, goals)) if goals.targets and not job.score.is_prediction else None
+
+
+@dataclass(frozen=True)
+class Best(Suggestions):
+    """Best F1, J and F-beta. Its table shows the targets' thresholds too."""
+
+    asks, is_slow = (Beta, Prevalence), True
+    view = View(
+        "choose",
+        "Choose a threshold",
+        (
+            "min_recall",
+            "min_specificity",
+            "max_fpr",
+            "min_precision",
+            "capacity",
+            "max_flagged",
+            "volume",
+            "cost_fp",
+            "cost_fn",
+            "prevalence",
+            "bootstrap",
+        ),
+    )
+
+    @classmethod
+    def of(cls, job: Job) -> Self | None:
+        if job.score.is_prediction:
+            return None
+        goals = Goals(beta=job.asked(Beta).beta, prevalence=job.asked(Prevalence).prevalence)
+        choices = choose(job.score, list(BEST_METRICS)[: 2 if goals.beta == 1 else 3], goals)
+        return cls(choices | {"f_beta": choices.get("f_beta", choices["f1"])})
+
+    def shown(self, report: "Report") -> dict[str, Choice]:
+        found = self.choices | (targets.choices if (targets := report.get(Targets)) else {})
+        return {rule: choice for rule, choice in found.items() if rule != "f_beta" or report.asked(Beta).beta != 1}
+
+    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+        """At a stated prevalence the four counts, which are the sample's, get a table of their own."""
+        goals, score, in_use = report.asked(Goals), report.score, report.threshold
+        assert in_use
+        current = Choice(in_use.value, None, score.ranking.at(in_use.limit))
+        choices = {"in_use": current} | self.shown(report)
+        keys = [
+            key for key in EFFECT_TITLES if goals.volume or key in ("recall", "specificity", "precision", "flagged")
+        ]
+        at_stated = f"at a prevalence of {stated_percent(goals.prevalence)}" if goals.prevalence else ""
+        effects = [
+            Column(
+                key + "_at_prevalence" * bool(at_stated and key in ("precision", "flagged")),
+                EFFECT_TITLES[key],
+                in_guide=key in METRICS and not at_stated,
+            )
+            for key in keys
+        ]
+        counts = [] if at_stated else COUNT_COLUMNS
+        columns, rows, sample_rows = (
+            [Column("threshold", "Threshold"), Column("value", "Best value"), *counts, *effects],
+            [],
+            [],
+        )
+        for rule, found in choices.items():
+            choice, title = found.nearest or found, "In use" if rule == "in_use" else goals.title(rule)
+            if not choice.counts:
+                rows.append(Row(rule, title, [Cell(None, reason=choice.reason), *[BLANK] * (len(columns) - 1)]))
+                continue
+            outcome, tallies = (
+                Effects.of(choice.counts, goals.prevalence, goals.volume),
+                [Cell(one, "count") for one in score.amounts(choice.counts)],
+            )
+            cells = [
+                threshold_cell(choice.threshold),
+                Cell(choice.value, "number") if rule in _OPTIMISED else BLANK,
+                *tallies[: len(counts)],
+            ]
+            cells += [
+                *map(Cell.of, outcome.rates.values()),
+                *(Cell.of(one, "amount") for one in outcome.expected.values()),
+            ]
+            applied = None if rule == "in_use" else exact_text(choice.threshold or 0) if found.nearest else rule
+            rows.append(
+                Row(
+                    rule,
+                    title,
+                    cells,
+                    _remark(rule, found),
+                    threshold=applied,
+                    is_current=bool(applied) and choice.threshold == in_use.value,
+                )
+            )
+            sample_rows.append(Row(rule, title, tallies))
+        yield Table("best", "Best thresholds", "Goal", columns, rows, list(_notes(choices, goals, score)), at_stated)
+        if medium == "page":
+            yield self.brief(report)
+        elif at_stated:
+            yield Table(
+                "best", "Counts at those thresholds", "Goal", COUNT_COLUMNS, sample_rows, population=report.sample
+            )
+
+    def brief(self, report: "Report") -> Table:
+        goals, in_use = report.asked(Goals), report.threshold and report.threshold.value
+        choices = {rule: one for rule, one in self.shown(report).items() if rule in BEST_METRICS}
+        rows = [
+            Row(
+                rule,
+                goals.title(rule),
+                [Cell(one.threshold, "exact", reason=one.reason), Cell(one.value, "number")],
+                threshold=rule if one.counts else None,
+                is_current=one.threshold == in_use,
+            )
+            for rule, one in choices.items()
+        ]
+        notes, population = (
+            list(_notes(choices, Goals(beta=goals.beta), report.score)),
+            goals.prevalence and f"at a prevalence of {stated_percent(goals.prevalence)}",
+        )
+        return Table(
+            "best_in_brief",
+            "Best thresholds",
+            "Goal",
+            [Column("threshold", "Threshold"), VALUE],
+            rows,
+            notes,
+            population or "",
+        )
+
+    def write(self, report: "Report", prose: Prose) -> None:
+        goals, in_use = report.asked(Goals), report.threshold
+        if not in_use or in_use.rule != "given":
+            return
+        matches = [(rule, one) for rule, one in self.shown(report).items() if in_use.value in (one.nearest or one).ties]
+        if matches and not report.score.is_yes_no:
+            named = "; ".join(f"{'the nearest to ' * bool(one.nearest)}{goals.phrase(rule)}" for rule, one in matches)
+            prose.methods.append(
+                f"{report.whose}this threshold is one suggested by these same data ({named});"
+                " if it was chosen that way, the estimates at it are likely to be optimistic"
+            )
+
+
+def threshold_cell(threshold: float | None) -> Cell:
+    return Cell("flag nothing" if threshold is None else threshold, "exact")
+
+
+def _remark(rule: str, found: Choice) -> str:
+    if found.nearest:
+        return f"Not met: {found.reason}. This is the nearest."
+    return "This flags everyone." if rule != "in_use" and found.counts and not found.counts.cleared else ""
+
+
+def _notes(choices: Mapping[str, Choice], goals: Goals, score: Scored) -> Iterator[str]:
+    for rule, choice in choices.items():
+        if rule in _OPTIMISED and choice.tie_count > 1:
+            ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)
+            more = f" and {choice.tie_count - len(choice.ties):,} more" if choice.tie_count > len(choice.ties) else ""
+            yield f"{goals.title(rule)} is reached at {choice.tie_count:,} thresholds, strictest first: {ties}{more}."
+    yield "A threshold picked on these data usually does a little worse on new data."
+    if "cost" in choices:
+        total = score.design.amount(score.steps.positives + score.steps.negatives)
+        yield f"The total cost is for {'a weighted total of ' * bool(score.design.unit)}{total:,.10g} cases."
+    if "assured_recall" in choices and score.design.is_plain:
+        yield (
+            f"Assured recall is the strictest threshold that, with {stated_percent(goals.confidence)} confidence,"
+            " will find at least"
+            f" {stated_percent(goals.min_recall or 0)} of new positives,"
+            " provided that cases are independent and the data do not drift."
+        )
+    if goals.volume:
+        yield f"Alerts, false alarms and misses are the numbers expected in {counted(goals.volume, 'case')}."

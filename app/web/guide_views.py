@@ -1,0 +1,57 @@
+"""The guide, the methods, and the health check."""
+
+import contextlib
+import re
+from functools import cache
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+from flask import Blueprint, current_app, render_template, request, url_for
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from werkzeug.exceptions import HTTPException
+
+from ..analyses import ANALYSES
+from . import context
+
+blueprint = Blueprint("guide", __name__)
+
+
+@blueprint.context_processor
+def _way_back() -> dict[str, str]:
+    """The calculator's page that the reader came from, with its figures."""
+    url = urlsplit(request.args.get("back") or request.referrer or "")
+    with contextlib.suppress(HTTPException):
+        endpoint, place = current_app.url_map.bind("").match(url.path.removeprefix(request.script_root) or "-")
+        if endpoint.endswith(".page") and url.netloc in ("", request.host):
+            return {"back": f"{url_for(endpoint, **place)}?{url.query}", "back_section": endpoint.partition(".")[0]}
+    return {}
+
+
+@blueprint.get("/guide")
+def guide() -> str:
+    groups = {title: measures for section in ANALYSES for title, measures in section.measures.items()}
+    return render_template("guide.html", groups=groups)
+
+
+@cache
+def _methods() -> Markup:
+    text = files("fourfold.docs").joinpath("methods.md").read_text(encoding="utf-8")
+    html = re.sub(' style="[^"]*"', "", MarkdownIt("js-default").render(text))  # the pages' policy forbids styles
+    return Markup(
+        html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
+    )
+
+
+@blueprint.get("/methods")
+def methods() -> str:
+    return render_template("methods.html", methods=_methods())
+
+
+@blueprint.get("/health")
+def health() -> tuple[dict[str, str], int]:
+    try:
+        context.current().store.check_writable()
+    except OSError as error:
+        return {"status": f"cannot write to the data directory: {error.strerror}"}, 503
+    return {"status": "ok"}, 200

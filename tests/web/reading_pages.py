@@ -1,0 +1,34 @@
+"""What a browser without script sees in a page, and sends from it."""
+
+from bs4 import BeautifulSoup
+
+
+def soup(reply):
+    return BeautifulSoup(reply.text, "html.parser")
+
+
+def headline(reply):
+    return [figure.text for figure in soup(reply).select(".headline .figure")]
+
+
+def sent_by(form):
+    """From a form as it stands."""
+    fields = {}
+    for control in form.select("input[name]:not([type=file]), select[name]"):
+        if control.name == "select":
+            fields.setdefault(control["name"], []).append((control.select_one("[selected]") or control.option)["value"])
+        elif control.get("type") not in ("checkbox", "radio") or control.has_attr("checked"):
+            fields.setdefault(control["name"], []).append(control["value"])
+    return fields
+
+
+def confirm(visitor, screen, *answers, roles=None, **fields):
+    """Send the Check your data screen, with the radio buttons whose labels start so, and with some columns' roles."""
+    form = soup(screen).find(id="check")
+    for text in answers:
+        radios = form.select("[type=radio]")
+        radio = next(one for one in radios if one.get("aria-label", one.parent.text.strip()).startswith(text))
+        fields[radio["name"]] = radio["value"]
+    for title, role in (roles or {}).items():
+        fields[next(one["for"] for one in form.select(".column label") if one.text == title)] = role
+    return visitor.post(form["action"], **sent_by(form) | fields)
