@@ -133,7 +133,7 @@ def _scored(cases: Cases, signs: list[int], is_whole: bool = False) -> list[Scor
             ordered, order = SortedScores.with_order(
                 values, None if design.mass is None else kept(design.mass, side), signs[index]
             )
-            return ordered, np.flatnonzero(side)[order] if needs_rows else None
+            return ordered, np.flatnonzero(side).take(order) if needs_rows else None
 
         if is_whole and len(cases.truth) >= _WORTH_THREADS:
             with ThreadPoolExecutor(2) as pool:

@@ -42,8 +42,10 @@ def compare(dataset: Dataset, repeats: int) -> dict[str, Run]:
     commands |= {
         peer: [sys.executable, "-m", "benchmarks.peers", peer, path, dataset.dialect, positive] for peer in PEERS
     }
+    slowest = commands.pop("usual script")
     rounds = [{tool: run(command) for tool, command in commands.items()} for _ in range(repeats)]
     runs = {tool: sorted(one[tool] for one in rounds)[repeats // 2] for tool in commands}
+    runs["usual script"] = run(slowest)
     ours = _figures(json.loads(runs["fourfold"].output))
     for peer in PEERS:
         for key, theirs in json.loads(runs[peer].output).items():
@@ -66,6 +68,16 @@ def table_row(dataset: Dataset, runs: dict[str, Run]) -> str:
 
 def other_commands(sizes: list[Dataset], to_compare: Dataset, repeats: int) -> Iterator[str]:
     commands = {"`counts`": ["counts", "26", "14", "15", "58"]}
+    commands["`plan`, for power"] = [
+        "plan",
+        "--sensitivity",
+        "0.9",
+        "--sensitivity-above",
+        "0.85",
+        "--prevalence",
+        "0.1",
+    ]
+    commands[f"`--format docx`, {sizes[0].rows:,} rows"] = ["analyze", str(sizes[0].path), "--format", "docx"]
     both = ["--score-column", "score", "--score-column", "other"]
     commands[f"Two scores compared, {to_compare.rows:,} rows"] = ["analyze", str(to_compare.path), *both]
     for dataset in sizes[0], sizes[-1]:

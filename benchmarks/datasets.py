@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
 
 DIRECTORY = Path(__file__).parent / "data"
+_ENDINGS = {"Parquet, 32 columns": "parquet", "workbook": "xlsx", "JSON Lines": "jsonl"}
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,8 @@ class Dataset:
 
     @property
     def path(self) -> Path:
-        return DIRECTORY / f"{self.rows}-{self.positives}-{self.is_tied}-{self.dialect.replace(' ', '-')}.csv"
+        name = f"{self.rows}-{self.positives}-{self.is_tied}-{self.dialect.replace(' ', '-')}"
+        return DIRECTORY / f"{name}.{_ENDINGS.get(self.dialect, 'csv')}"
 
     @property
     def positive_label(self) -> str:
@@ -44,10 +50,36 @@ def generate(dataset: Dataset) -> None:
         frame = frame.with_row_index("id").with_columns(amount=amounts, shop=pl.lit("north"))
     if dataset.dialect == "missing values":
         frame = frame.with_columns(pl.when(pl.int_range(pl.len()) % 10_007 != 5_000).then("score"))
-    has_commas, is_excel = dataset.dialect == "decimal commas", dataset.dialect == "BOM and CRLF"
+    if dataset.dialect == "groups":
+        frame = frame.with_columns(site=rng.integers(50, size=dataset.rows))
+    if dataset.dialect == "free text":
+        words = np.array(
+            ["the", "model", "said,", '"no"', "because", "it\nwas", "unclear;", "0.5", "then", "yes."] + ["and"] * 40
+        )
+        replies = pl.Series([" ".join(rng.choice(words, rng.integers(50, 400))) for _ in range(2000)])
+        frame = frame.insert_column(0, replies.gather(rng.integers(2000, size=dataset.rows)).alias("reply"))
     DIRECTORY.mkdir(exist_ok=True)
-    frame.write_csv(
-        draft := dataset.path.with_suffix(".draft"),
+    _write(frame, dataset, draft := dataset.path.with_suffix(".draft"))
+    draft.replace(dataset.path)
+
+
+def _write(frame: "pl.DataFrame", dataset: Dataset, path: Path) -> None:
+    import openpyxl
+    import polars as pl
+
+    if dataset.dialect == "workbook":
+        sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+        for row in (frame.columns, *frame.rows()):
+            sheet.append(row)
+        return book.save(path)
+    if dataset.dialect == "JSON Lines":
+        return frame.write_ndjson(path)
+    if dataset.path.suffix == ".parquet":
+        features = {f"feature {number}": (pl.col("score").hash(number) % 9973) / 7 for number in range(30)}
+        return frame.lazy().with_columns(**features).sink_parquet(path)
+    has_commas, is_excel = dataset.dialect == "decimal commas", dataset.dialect == "BOM and CRLF"
+    return frame.write_csv(
+        path,
         null_value="NA",
         separator=";" if has_commas else ",",
         decimal_comma=has_commas,
@@ -55,4 +87,3 @@ def generate(dataset: Dataset) -> None:
         include_bom=is_excel,
         line_terminator="\r\n" if is_excel else "\n",
     )
-    draft.replace(dataset.path)

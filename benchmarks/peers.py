@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 
@@ -14,7 +13,11 @@ def usual(path: str, dialect: str, positive: str) -> dict[str, float]:
     from sklearn import metrics
 
     marks = {"sep": ";", "decimal": ","} if dialect == "decimal commas" else {}
-    frame = pd.read_csv(path, usecols=["label", "score"], **marks).dropna()
+    columns = ["label", "score"]
+    frame = (
+        pd.read_parquet(path, columns=columns) if "Parquet" in dialect else pd.read_csv(path, usecols=columns, **marks)
+    )
+    frame = frame.dropna()
     labels = (frame["label"] == (int(positive) if positive.isdigit() else positive)).to_numpy()
     scores = frame["score"].to_numpy()
     fpr, tpr, _ = metrics.roc_curve(labels, scores)
@@ -36,16 +39,16 @@ def _with_polars(path: str, dialect: str, positive: str) -> Any:
 
     has_commas = dialect == "decimal commas"
     scan = pl.scan_csv(path, separator=";" if has_commas else ",", decimal_comma=has_commas, null_values="NA")
+    scan = pl.scan_parquet(path) if "Parquet" in dialect else scan
     is_positive = pl.col("label") == (int(positive) if positive.isdigit() else positive)
     return scan.select(is_positive.cast(pl.UInt8), "score").drop_nulls().collect()
 
 
-def with_scors(path: str, dialect: str, positive: str, sort_first: bool = False) -> dict[str, float]:
+def with_scors(path: str, dialect: str, positive: str) -> dict[str, float]:
     """Two areas only. Called plainly, scors sorts for each; it is fastest if polars sorts once for both."""
     import scors
 
-    frame = _with_polars(path, dialect, positive)
-    frame, order = (frame.sort("score", descending=True), scors.Order.DESCENDING) if sort_first else (frame, None)
+    frame, order = _with_polars(path, dialect, positive).sort("score", descending=True), scors.Order.DESCENDING
     labels, scores = frame["label"].to_numpy(), frame["score"].to_numpy()
     return {
         "roc_auc": scors.roc_auc(labels, scores, order=order),
@@ -64,7 +67,6 @@ def with_polars_ds(path: str, dialect: str, positive: str) -> dict[str, float]:
 PEERS: dict[str, Callable[[str, str, str], dict[str, float]]] = {
     "usual script": usual,
     "scors": with_scors,
-    "scors, presorted": partial(with_scors, sort_first=True),
     "polars-ds": with_polars_ds,
 }
 

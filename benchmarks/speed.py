@@ -5,11 +5,21 @@ import multiprocessing
 import os
 import platform
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 from benchmarks import command_line
 from benchmarks.datasets import Dataset, generate
 
-DIALECTS = ("word labels", "quoted labels", "decimal commas", "extra columns", "missing values", "BOM and CRLF")
+DIALECTS = (
+    "word labels",
+    "quoted labels",
+    "decimal commas",
+    "extra columns",
+    "missing values",
+    "BOM and CRLF",
+    "Parquet, 32 columns",
+)
+OTHER_FILES = {"workbook": 200_000, "free text": 200_000, "JSON Lines": 1_000_000}
 
 
 def main() -> None:
@@ -22,8 +32,10 @@ def main() -> None:
     variants = [Dataset(most, 0.002), Dataset(most, 0.5), Dataset(most, is_tied=True), Dataset(most, 0.5, is_tied=True)]
     variants += [Dataset(most, dialect=dialect) for dialect in DIALECTS]
     to_compare = Dataset(min(most, 1_000_000), dialect="two scores")
+    files = {name: Dataset(min(most, rows), dialect=name) for name, rows in OTHER_FILES.items()}
+    needed = (*sizes, *variants, to_compare, *files.values(), *(replace(one, dialect="groups") for one in sizes))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        list(pool.map(generate, [dataset for dataset in (*sizes, *variants, to_compare) if not dataset.path.exists()]))
+        list(pool.map(generate, [dataset for dataset in needed if not dataset.path.exists()]))
 
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print(command_line.HEADING)
@@ -35,7 +47,9 @@ def main() -> None:
 
     print("", *command_line.other_commands(sizes, to_compare, arguments.repeats), sep="\n", flush=True)
 
-    from benchmarks import pages  # only now, since it makes this process large
+    from benchmarks import arrays, pages  # only now, since they make this process large
+
+    print("", *arrays.table(most, files, arguments.repeats), sep="\n", flush=True)
 
     print()
     for_csv = Dataset(min(most, 1_000_000))

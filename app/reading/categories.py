@@ -25,10 +25,11 @@ def encode(column: pl.Series) -> tuple[np.ndarray, pl.Series]:
         return codes.to_numpy(), pl.Series([False, True, None] if column.has_nulls() else [False, True])
     if column.dtype.is_integer() and len(column) and not column.has_nulls():
         values = column.to_numpy()
-        if (high := int(values.max())) - (low := int(values.min())) < 256 and high < 2**62:
-            return (values.astype(np.uint8) - np.uint8(low % 256) if low else values.astype(np.uint8)), pl.Series(
-                np.arange(low, high + 1)
-            )
+        if (high := int(values.max())) - (low := int(values.min())) < max(256, len(values)) and high < 2**62:
+            small = np.min_scalar_type(high - low)  # wrapping round does no harm to a difference that fits
+            offsets = values.astype(small)
+            offsets -= np.array(low).astype(small)
+            return offsets, pl.Series(np.arange(low, high + 1))
     if column.dtype.is_numeric() or column.dtype.is_temporal():
         distinct = column.unique().sort()
         return distinct.search_sorted(column).to_numpy(), distinct

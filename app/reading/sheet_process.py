@@ -1,10 +1,11 @@
 """Run as a script: a request and a workbook in, facts about one sheet and its cells as tab-separated text out.
 
 It imports nothing of Fourfold's, so that it starts at once. calamine gives the values. What it does not tell (hidden
-rows and columns, formulas that were never calculated) comes from the file itself.
+or merged cells, formulas that were never calculated) comes from the file itself.
 """
 
 import contextlib
+import gc
 import io
 import json
 import re
@@ -49,6 +50,10 @@ def _tags_with(xml: bytes, pattern: bytes) -> Iterator[tuple[bytes, dict[bytes, 
         yield tag.split()[0].rpartition(b":")[2], dict(re.findall(rb"(\w+)=[\"']([^\"']*)", tag))
 
 
+def _place(letters: bytes, row: bytes) -> Place:
+    return int(row) - 1, sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
+
+
 def xlsx_features(data: bytes, sheet: str) -> Features:
     archive, features = zipfile.ZipFile(io.BytesIO(data)), Features()
     book = _elements(archive.read("xl/workbook.xml"))
@@ -68,8 +73,9 @@ def xlsx_features(data: bytes, sheet: str) -> Features:
     for formula in re.finditer(rb"<f(?: [^>]*)?(?:/>|>[^<]*</f>)" + empty, xml):
         tag = xml[xml.rfind(b"<", 0, formula.start()) : formula.start()]
         if b't="str"' not in tag and (cell := re.search(rb'r="([A-Z]+)([0-9]+)"', tag)):
-            column = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(cell[1])))
-            features.unsaved.append((int(cell[2]) - 1, column - 1))
+            features.unsaved.append(_place(cell[1], cell[2]))
+    for merged in re.finditer(rb"mergeCell ref=[\"']([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)", xml):
+        features.merged.append((_place(merged[1], merged[2]), _place(merged[3], merged[4])))
     return features
 
 
@@ -107,7 +113,7 @@ def xls_features(data: bytes, sheet: str) -> Features:
     rows, columns = (
         [index for index, one in lines.items() if one.hidden] for lines in (found.rowinfo_map, found.colinfo_map)
     )
-    return Features(rows, columns)
+    return Features(rows, columns, merged=[((top, left), (end - 1, left)) for top, end, left, _ in found.merged_cells])
 
 
 def _text(value: Any) -> str:
@@ -125,17 +131,18 @@ def as_text(rows: list[list[Any]], most_bytes: int) -> bytes:
         texts = [f"{cell:.15g}" if type(cell) is float else _text(cell) for cell in cells]
         if (size := size + sum(map(len, texts)) + len(texts)) > most_bytes:
             raise MemoryError
-        pairs = zip(texts, cells, strict=True)
-        columns.append(
-            [
+        if re.search(r"\.[0-9]{3}(?![0-9])", "\n".join(texts)):
+            pairs = zip(texts, cells, strict=True)
+            texts = [
                 f"{text}0" if text[-4:-3] == "." and type(cell) is float and _READS_EITHER_WAY.fullmatch(text) else text
                 for text, cell in pairs
             ]
-        )
+        columns.append(texts)
     return "\n".join(map("\t".join, zip(*columns, strict=True))).encode(errors="replace")
 
 
 def main() -> None:
+    gc.disable()  # it would search every row again and again, and this process ends at once
     request, data = json.loads(sys.stdin.buffer.readline()), sys.stdin.buffer.read()
     with contextlib.suppress(ImportError, ValueError):  # Windows has no such limit
         import resource
@@ -155,7 +162,8 @@ def main() -> None:
             finding = pool.submit(
                 {"xlsx": xlsx_features, "ods": ods_features, "xls": xls_features}[request["kind"]], data, name
             )
-            sheet, features = book.get_sheet_by_name(name), finding.result()
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)  # which would parse it twice
+            features = finding.result()
         corners = [sheet.end or (0, 0), *features.unsaved]
         height, width = (max(corner[side] for corner in corners) + 1 for side in (0, 1))
         facts |= {"width": width, "hidden_rows": features.hidden_rows, "hidden_columns": features.hidden_columns}
@@ -167,9 +175,7 @@ def main() -> None:
                 rows = [row + [""] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
             for row, column in features.unsaved:
                 rows[row][column] = request["unsaved"]
-            for (top, left), (bottom, _) in (
-                features.merged if request["kind"] == "ods" else sheet.merged_cell_ranges or ()
-            ):
+            for (top, left), (bottom, _) in features.merged:
                 for below in rows[top + 1 : bottom + 1] if left < width else ():
                     below[left] = rows[top][left]
             text = as_text(rows, request["bytes"])

@@ -22,6 +22,7 @@ from .table import HEAD_ROWS, NO_ROWS, SPOT_ROWS, SPOTS, Loaded, Table
 from .totals import closing_totals
 
 SPARE_FIELDS = 2
+BREAKS_CHECKED = 3_000  # a writer that has quoted so many line breaks rightly leaves no stray marks
 HEAD_BYTES, FEWEST_ROWS, SPOT_BYTES = 100_000, 30, 4_000
 _ROW_OF_A_CASE = "Each row needs a label and a score, such as 1,0.87."
 
@@ -238,17 +239,17 @@ class TextTable(Table):
 
     def _doubt_about_quotes(self) -> Iterator[Problem]:
         """Two stray quotation marks make one cell of the rows between them. Its first and last lines look like rows."""
-        if self._options.quoted_lines or self._last_lines is None:
+        breaks = self._quoted_breaks[np.searchsorted(self._quoted_breaks, self._start) :][:BREAKS_CHECKED].tolist()
+        if self._options.quoted_lines or not breaks:
             return
-        rows = np.arange(len(self._last_lines))
-        first = self._first_lines(rows)
-        first, last = first[self._last_lines > first], self._last_lines[self._last_lines > first]
-        looks_like_row, ends = self._row_pattern().fullmatch, self._line_ends
-        spans = (np.where(first > 0, ends[first - 1] + 1, 0), ends[first], ends[last - 1] + 1, ends[last], first, last)
-        for a, b, c, d, opens, closes in zip(*(one.tolist() for one in spans), strict=True):
-            if looks_like_row(self._text, c, d) and looks_like_row(self._text, a, b):
+        text, looks_like_row, end = self._text, self._row_pattern().fullmatch, 0
+        for opens in (one for one in breaks if one >= end):
+            start, end = text.rfind(b"\n", 0, opens) + 1, self._record_at(opens + 1)
+            last = text.rfind(b"\n", 0, end - 1) + 1
+            if looks_like_row(text[last:end].rstrip(b"\n")) and looks_like_row(text, start, opens):
+                first, closes = (text.count(b"\n", 0, place) + 1 for place in (start, last))
                 bad = BadLine(
-                    opens + 1, clipped(self._text[a:b].decode().strip()), f"the quote closes on line {closes + 1:,}"
+                    first, clipped(text[start:opens].decode().strip()), f"the quote closes on line {closes:,}"
                 )
                 answers = (
                     Answer("They are rows: the quotation marks are stray", {"quoted_lines": ("rows",)}, is_likely=True),

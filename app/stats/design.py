@@ -167,7 +167,9 @@ class Design:
         return totals.reshape(-1, categories).astype(np.float64, copy=False)
 
     def _of_rows(self, values: Floats | None) -> Floats | None:
-        return _product(self.count, None if (each := _product(self.weight, values)) is None else each * each)
+        if (each := _product(self.weight, values)) is None:
+            return self.count
+        return _product(self.count, np.square(each, out=None if each is values or each is self.weight else each))
 
     def variance(self, influence: Floats) -> Variance | None:
         """For independent cases of equal weight it is DeLong's, and for clusters Obuchowski's."""

@@ -24,10 +24,12 @@ class SortedScores:
 
     @classmethod
     def with_order(cls, scores: Floats, counts: Floats | None, sign: int = 1) -> tuple["SortedScores", np.ndarray]:
-        values = scores * sign
-        order = np.argsort(values)
-        running = None if counts is None else np.concatenate(([0.0], np.cumsum(counts[order])))
-        return cls(values[order], running), order
+        values, order = _sorted_with_order(scores * sign)
+        if counts is None:
+            return cls(values), order
+        running = np.zeros(len(values) + 1)
+        np.cumsum(counts.take(order, out=running[1:], mode="clip"), out=running[1:])
+        return cls(values, running), order
 
     @property
     def total(self) -> int:
@@ -67,6 +69,24 @@ class SortedScores:
     def median(self) -> float:
         below, above = self.at_ranks(np.array([(self.total - 1) // 2, self.total // 2]))
         return float(below / 2 + above / 2)
+
+
+def _sorted_with_order(values: Floats) -> tuple[Floats, np.ndarray]:
+    """A sort is several times as fast as an argsort, so each value carries its place in its last bits."""
+    place = np.int64(2 ** len(values).bit_length() - 1)
+    keys = (values + 0.0).view(np.int64)  # without −0.0, which would tie with 0
+    keys &= ~place
+    keys |= np.arange(len(values))
+    keys.view(np.float64).sort()
+    order = keys & place
+    ordered = values.take(order)
+    if (ordered[1:] < ordered[:-1]).any():  # among values that differ only in those bits
+        keys |= place
+        is_near = np.append(keys[1:] == keys[:-1], False)
+        near = np.flatnonzero(is_near | np.roll(is_near, 1))
+        again = near[np.argsort(ordered[near])]
+        ordered[near], order[near] = ordered[again], order[again]
+    return ordered, order
 
 
 def run_starts(ordered: Floats) -> np.ndarray:

@@ -6,12 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
 from fourfold.analyses.curves import Curves
 from fourfold.stats import steps
 from fourfold.stats.areas import AREAS
+from fourfold.stats.ranking import SortedScores
 from tests.support import (
     both_classes,
     choices_of,
@@ -138,3 +140,14 @@ def test_the_outline_of_large_data_is_bounded_and_keeps_the_area():
     drawn = np.trapezoid(np.append(0, counts.tp / counts.positives), np.append(0, counts.fp / counts.negatives))
     assert len(counts.tp) < 1000
     assert drawn == pytest.approx(areas_of(report)["roc_auc"], abs=5e-4)
+
+
+@given(
+    st.lists(
+        st.sampled_from([0.0, -0.0, 5e-324, -5e-324, 1.7e308, -1.0, *np.nextafter(1, 2) ** np.arange(9)]), max_size=70
+    )
+)
+def test_sorting_with_order_tells_the_nearest_floats_apart(values):
+    ordered, order = SortedScores.with_order(np.array(values, float), None)
+    assert ordered.values.tolist() == sorted(values) == [values[place] for place in order]
+    assert sorted(order) == list(range(len(values)))
