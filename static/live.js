@@ -35,7 +35,7 @@ async function fetchInTurn(url, signal) {
 }
 
 // Requests go one at a time and only the newest waits, so a late reply cannot overwrite a newer one.
-// Those with the same `step` make one entry for the Back button. While `isTyping`, errors wait.
+// Those with the same `step` make one entry for the Back button. While `isTyping`, a first error waits.
 async function show(url, request = {}) {
   wanted = { url, ...request };
   byId("main").ariaBusy = "true";
@@ -51,7 +51,7 @@ async function show(url, request = {}) {
     await pressed; // a swap between a press and its release would swallow the click
     if (page.getElementById("check")) location.assign(url);
     else if (!page.getElementById("figures")) wanted || sayStale(messageOf(page) ?? "The server did not answer.");
-    else if (!(isTyping && page.querySelector(".problem"))) swapIn(page, url, step, isLast);
+    else if (!(isTyping && page.querySelector(".problem") && !document.querySelector(".problem"))) swapIn(page, url, step, isLast);
   }
   stopProgress();
   running = null;
@@ -73,6 +73,7 @@ function swapIn(page, url, step, isLast) {
     if (step !== slider) slider.value = fresh.value;
     byId("threshold").placeholder = page.getElementById("threshold").placeholder;
   }
+  if (!wanted && byId("lost-rule")) all('#options [name="threshold"]', page).forEach((one, place) => (all('#options [name="threshold"]')[place].value = one.value));
   if (!wanted) byId("main").ariaBusy = "false";
   sayStale("");
   document.title = page.title;

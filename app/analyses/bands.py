@@ -21,7 +21,8 @@ from ..stats.estimate import Estimate, exact_text
 from ..stats.metrics import Metrics
 from ..study import Scored
 from ..text import listed
-from .curves import DIAGONAL, Curves
+from .curve_charts import DIAGONAL
+from .curves import Curves
 from .section import Charts, Job, Section, View
 
 if TYPE_CHECKING:

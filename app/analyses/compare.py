@@ -1,7 +1,7 @@
 """Several scores on the same cases: side by side, then their paired differences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Self
@@ -9,23 +9,25 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ..options import Level, Uncertainty
-from ..render.charts.spec import Axis, Chart, Marker, Series
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_report import Json, of_interval
 from ..render.prose import Prose
-from ..render.style import Kind, stated_percent
-from ..stats import differences, influence
-from ..stats.area_intervals import least_error, unseen_fall
+from ..render.style import Kind
+from ..stats import differences
 from ..stats.areas import AREAS
 from ..stats.differences import Difference, with_holm
+from ..stats.estimate import Interval
 from ..stats.metrics import METRICS
 from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
-from .areas import Areas, LargestFpr, PartialAreas
-from .curves import Curves, labelled, overlaid, pr_chart, pr_curve, roc_chart, roc_curve, shaded
+from .areas import Areas, PartialAreas
+from .compare_charts import pr_curves, roc_curves
+from .curves import Curves
+from .goals import Goals
+from .paired_areas import ON_AREAS, PairedAreas
 from .point import GIVEN, Point
 from .section import Charts, Job, Section, View
-from .thresholds import Best, Goals
+from .thresholds import Best
 
 if TYPE_CHECKING:
     from ..report import Report
@@ -38,63 +40,8 @@ MEASURES: dict[str, tuple[str, Kind]] = {
     "roc_auc": ("ROC AUC", "area"),
     "average_precision_step": ("Average precision", "area"),
 }
-_ON_AREAS = {
-    "roc_auc": (influence.on_auc, "DeLong, symmetric"),
-    "average_precision_step": (influence.on_average_precision, "linearised, symmetric"),
-}
 _SIDE_BY_SIDE = ("recall", "specificity", "precision", "npv")
 FEWEST_FOR_LOG_AXIS = 200
-
-
-@dataclass(frozen=True)
-class PairedAreas(Section):
-    differences: dict[str, list[Difference]]
-
-    asks, needs, is_per_score, is_slow = (Uncertainty,), (Areas,), False, True
-
-    @classmethod
-    def of(cls, job: Job) -> Self | None:
-        if len(scores := job.study.scores) < 2:
-            return None
-        areas = {
-            score.index: one.areas
-            for score, one in zip((one for one in scores if not one.is_prediction), job.needed(Areas), strict=True)
-        }
-        design, confidence, found = job.study.design, job.asked(Uncertainty).certainty, {}
-        for key, (influence_on, method) in _ON_AREAS.items():
-            method = method.replace("DeLong", "Obuchowski") if design.is_clustered else method
-            values = {
-                index: value
-                for index, one in areas.items()
-                if (value := one[key].value) is not None and not scores[0].steps.absent_class
-            }
-            by_row = {
-                index: influence.by_row(influence_on(scores[index].steps, value), slots)
-                for index, value in values.items()
-                if (slots := scores[index].slots) is not None
-            }
-            falls = {
-                index: unseen_fall(value, scores[index].steps, design, 1) / 3
-                for index, value in values.items()
-                if key != "roc_auc"
-            }
-            tests = []
-            for a, b in combinations(range(len(scores)), 2):
-                if a not in values or b not in values:
-                    tests.append(
-                        Difference(None, reason=scores[0].steps.absent_class or "a yes/no prediction has no area")
-                    )
-                elif variance := design.variance(by_row[a] - by_row[b]):
-                    unseen = falls.get(a, 0) ** 2 + falls.get(b, 0) ** 2
-                    variance, least = (
-                        replace(variance, value=variance.value + unseen),
-                        least_error(design, values[a], values[b]),
-                    )
-                    tests.append(differences.wald(values[a] - values[b], variance, confidence, method, least))
-                else:
-                    tests.append(Difference(values[a] - values[b], reason=design.too_few))
-            found[key] = with_holm(tests)
-        return cls(found)
 
 
 @dataclass(frozen=True)
@@ -157,7 +104,7 @@ class Compare(Section):
         keys = [
             key
             for key in AREAS
-            if key in ranked[0].metrics and (medium == "complete" or key in _ON_AREAS or "partial" in key)
+            if key in ranked[0].metrics and (medium == "complete" or key in ON_AREAS or "partial" in key)
         ]
         rows = [
             Row(
@@ -276,7 +223,7 @@ class Compare(Section):
                 f", the ROC AUC by {'Obuchowski' if design.is_clustered else 'DeLong'}'s paired test,"
                 " and average precision by its linearised variance"
             )
-        said += ", all two-sided" + ("; Holm's method adjusted p over the pairs" if len(self.pairs) > 1 else "")
+        said += ", with two-sided p" + ("; Holm's method adjusted p over the pairs" if len(self.pairs) > 1 else "")
         is_chosen = any(one.threshold and one.threshold.rule != GIVEN for one in report.scores.values())
         return said + (
             "; for recall and specificity p is approximate, since a threshold was chosen on the same rows"
@@ -289,11 +236,11 @@ class Compare(Section):
         if not ranked or report.score.steps.absent_class:
             return {}
         charts = {
-            "compare-roc": partial(_roc_curves, report, ranked),
-            "compare-precision-recall": partial(_pr_curves, report, ranked),
+            "compare-roc": partial(roc_curves, report, ranked),
+            "compare-precision-recall": partial(pr_curves, report, ranked),
         }
         has_room = report.study.design.classes[1].cases >= FEWEST_FOR_LOG_AXIS
-        return charts | ({"compare-roc-log": partial(_roc_curves, report, ranked, is_log=True)} if has_room else {})
+        return charts | ({"compare-roc-log": partial(roc_curves, report, ranked, is_log=True)} if has_room else {})
 
     def json(self, report: "Report") -> Json:
         def of_pair(pair: Pair) -> Json:
@@ -346,69 +293,30 @@ def verdict(pair: Pair, report: "Report") -> str:
         key: key + " at these thresholds" * ("roc_auc" in found) for key in differences.RATES
     }
     clear = {key: one for key, one in reversed(tested.items()) if (one.p_holm or 0) < 1 - level}
-    leads = [
-        (name, [names[key] for key, one in clear.items() if ((one.difference or 0) > 0) == (name == first)])
-        for name in (first, second)
-    ]
     claims = [
-        f"{name} has a higher {listed(keys).replace(' at these thresholds and', ' and')}"
-        for name, keys in leads
-        if keys
+        f"{winner} has a higher {listed(keys).replace(' at these thresholds and', ' and')} than {loser}"
+        for winner, loser, sign in ((first, second, 1), (second, first, -1))
+        if (keys := [names[key] for key, one in clear.items() if sign * (one.difference or 0) > 0])
     ]
     said = (
         f"There is evidence that {', and that '.join(claims)}."
         if claims
         else f"These data do not show whether {first} or {second} is better."
     )
-    deciding = {
-        key: one for key, one in tested.items() if key not in clear and (key == "roc_auc" or "roc_auc" not in found)
-    }
     ranges = [
-        f"in {names[key]} from {report.style.span(one.interval, MEASURES[key][1], one.difference)}"
-        for key, one in deciding.items()
-        if one.interval
+        f"in {names[key]} from {_range(one.interval, MEASURES[key][1], report)}"
+        for key, one in tested.items()
+        if one.interval and key not in clear and (key == "roc_auc" or "roc_auc" not in found)
     ]
-    opening = "Otherwise no difference is shown, which" if claims else "That"
-    return said + (
-        f" {opening} does not make them equal: {first} minus {second} could lie {listed(ranges)}." if ranges else ""
-    )
+    adjusted = " after Holm's adjustment" * (len(report.study.scores) > 2)
+    opening = f"No {'other ' * bool(claims)}difference is significant{adjusted}, which does not make them equal"
+    return said + (f" {opening}: {first} minus {second} could lie {listed(ranges)}." if ranges else "")
+
+
+def _range(interval: Interval, kind: Kind, report: "Report") -> str:
+    ends = " to ".join(report.style.journal.ends(interval, kind, None))
+    return ends.replace("%", "") + " percentage points" * (kind == "rate")
 
 
 def _direction(score: Scored) -> str:
     return "Lower means positive." if score.direction == "lower" else ""
-
-
-def _roc_curves(report: "Report", ranked: Sequence["Report"], is_log: bool = False) -> Chart:
-    style = report.style
-    curves = [
-        roc_curve(labelled(one.score.name, "AUC", one.metrics["roc_auc"], style.journal), one[Curves].table.outline)
-        for one in ranked
-    ]
-    if not is_log:
-        return roc_chart("ROC curves compared", [*overlaid(curves), *shaded(curves, report)], style)
-    chart, limit = roc_chart("ROC curves at low false positive rates", [], style), report.asked(LargestFpr).max_fpr
-    lowest = max(0.8 / report.study.design.classes[1].cases, min(1e-4, (limit or 1) / 10))
-    along = np.geomspace(lowest, 1, 400)  # a straight line between two rows is a curve on this axis
-    curves = [
-        replace(one, x=(x := np.union1d(along, one.x[one.x >= lowest])), y=np.interp(x, one.x, one.y)) for one in curves
-    ]
-    return replace(
-        chart,
-        description=style.words(
-            "The log axis spreads out the strict thresholds, where only a few false alarms are bearable."
-        ),
-        x=Axis("False positive rate (log scale)", lowest, 1.0, is_log=True, is_percent=True),
-        series=[*overlaid(curves), Series("Chance", along, along, "reference")],
-        marker=Marker(f"FPR {stated_percent(limit)}", limit) if limit else None,
-    )
-
-
-def _pr_curves(report: "Report", ranked: Sequence["Report"]) -> Chart:
-    style = report.style.journal
-    curves = [
-        pr_curve(
-            labelled(one.score.name, "AP", one.metrics["average_precision_step"], style), one[Curves].table.outline
-        )
-        for one in ranked
-    ]
-    return pr_chart("Precision-recall curves compared", overlaid(curves), report)

@@ -11,7 +11,7 @@ from ..stats.outline import Outline
 from ..stats.threshold_table import ThresholdTable
 from ..text import clipped
 from .compare import MEASURES
-from .curves import labelled, overlaid, roc_chart, roc_curve
+from .curve_charts import labelled, overlaid, roc_chart, roc_curve
 from .section import Job, Section
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .groups import GroupResult
 
 
-MOST_OVERLAID = 6
+MOST_OVERLAID, MOST_DATES_WITH_BARS = 6, 60
 
 
 def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
@@ -47,8 +47,11 @@ def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report")
     )
     if is_trend:
         axis = _dates(report.study.summary.group_column or "" if report.study.summary else "", groups)
+        if len(found) > MOST_DATES_WITH_BARS and bars:  # they would run together
+            days, lows, _, highs = np.array(bars, float).T
+            series[:2] = [Series(series[1].label, np.append(days, days[::-1]), np.append(lows, highs[::-1]), "shade")]
         return Chart(
-            name.replace("by group", "over time"), description, axis, scale, [Series("", along, values), *series]
+            name.replace("by group", "over time"), description, axis, scale, [*series, Series("", along, values)]
         )
     rows = [clipped(group.name) for group in groups]
     return Chart(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Self
 
 from ..options import OptionSet, Uncertainty, option
@@ -278,6 +279,8 @@ class Groups(Section):
         prose.methods += [self._method(report)] if self.others else []
         if len(self.groups) > MOST_IN_PROSE:
             groups = self.others if is_validation else self.groups
+            for key, group in product(keys, self.groups):  # for the table
+                prose.note_method(names[key].removeprefix("the "), group.metrics[key])
             values = {key: [value for one in groups if (value := one.metrics[key].value) is not None] for key in keys}
             spans = [
                 f"{names[key]} from {prose.style.show(min(each), MEASURES[key][1])} to"

@@ -14,8 +14,9 @@ from ..stats import bootstrap
 from ..stats.estimate import Interval
 from ..stats.metrics import METRICS
 from ..text import capitalised, counted
+from .goals import Goals, best_metric
 from .section import Job, Section
-from .thresholds import Best, Goals, best_metric
+from .thresholds import Best
 
 if TYPE_CHECKING:
     from ..report import Report

@@ -18,8 +18,9 @@ from ..stats.measure import Metric
 from ..stats.metrics import METRICS, Metrics
 from ..study import Scored, Study
 from ..text import capitalised, counted, listed, quoted
+from .goals import BEST_METRICS, TARGET_OPTIONS, Goals, choose
 from .section import Job, Section, View
-from .thresholds import BEST_METRICS, FLAG_NOTHING, TARGET_OPTIONS, Goals, choose
+from .thresholds import FLAG_NOTHING
 from .working import Working, workings
 
 if TYPE_CHECKING:

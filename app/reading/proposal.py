@@ -10,8 +10,9 @@ from ..text import clipped
 from . import assembly, names
 from .columns import MOST_LABEL_VALUES, Column, describe
 from .doubts import DOUBTS
+from .evidence import assign
 from .options import ReadOptions
-from .roles import Roles, assign
+from .roles import Roles
 from .rows import Rows
 from .table import Table
 from .typed_table import as_text

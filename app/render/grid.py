@@ -1,6 +1,7 @@
 """A table as strings, laid out for reading: intervals get a column, and reasons and methods become notes."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -81,17 +82,24 @@ def _note(row: Row) -> str:
     return " ".join(filter(None, dict.fromkeys((row.note, *reasons))))
 
 
+def by_method(methods_of: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """The figures whose intervals were made alike. Which method a figure takes can depend on its data."""
+    names = defaultdict(list)
+    for name, (first, *others) in methods_of.items():
+        names[f"{first} (or, as the data required, {', or '.join(others)})" if others else first].append(name)
+    return names
+
+
 def _methods(table: Table, style: Style) -> list[str]:
-    users: dict[str, dict[str, None]] = defaultdict(dict)
+    methods_of: dict[str, dict[str, None]] = defaultdict(dict)
     for row in table.rows:
         for column, cell in zip(table.columns, row.cells, strict=True):
             if cell.interval and cell.interval.low is not None and not cell.is_ends:
-                users[cell.interval.method][
-                    column.title if table.has_users_titles or table.is_joined else row.title
-                ] = None
+                name = column.title if table.has_users_titles or table.is_joined else row.title
+                methods_of[name][cell.interval.method] = None
     opening = f"In brackets, {style.level} confidence intervals" if table.is_joined else "Confidence intervals (CI)"
-    if len(users) < 2 or len({name for names in users.values() for name in names}) == 1:
-        return [f"{opening}: {'; '.join(users)}."] if users else []
+    if len(users := by_method(methods_of)) < 2:
+        return [f"{opening}: {method}." for method in users]
     # The commonest method goes last, as "the others", which keeps the note short.
     *rare, common = sorted(users, key=lambda method: len(users[method]))
     named = "; ".join(f"{', '.join(users[method])}: {method}" for method in rare)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..stats.estimate import Estimate
 from ..text import capitalised, listed
+from .grid import by_method
 from .style import Kind, Style, cause
 
 
@@ -28,8 +29,12 @@ class Prose:
         text = text.removesuffix("%") + unit if unit and estimate.exact is not None else text
         if interval is None or interval.low is None:
             return f"{text} (no CI: {interval.reason})" if interval and estimate.exact is not None else text
-        self._intervals[interval.method][name] = None
+        self.note_method(name, estimate)
         return f"{text} ({style.level} CI {style.span(interval, kind, estimate.exact)})".replace(") (", "; ")
+
+    def note_method(self, name: str, estimate: Estimate) -> None:
+        if estimate.interval and estimate.low is not None:
+            self._intervals[name][estimate.interval.method] = None
 
     def say(self, *figures: tuple[str, Estimate, Kind]) -> str:
         """As in “sensitivity was 63.4% (…) and specificity 80.6% (…)”."""
@@ -44,7 +49,7 @@ class Prose:
         return f"{name} {text[0]} {text[1:]}" if text[0] in "<>" else f"{name} = {text}"
 
     def paragraphs(self, version: str) -> dict[str, str]:
-        uses = "; ".join(f"{method} for {listed(list(names))}" for method, names in self._intervals.items())
+        uses = "; ".join(f"{method} for {listed(list(names))}" for method, names in by_method(self._intervals).items())
         closing = [
             f"{self.style.level} confidence intervals (CI) used these methods: {uses}" if uses else "",
             f"the calculations were made with Fourfold {version}",

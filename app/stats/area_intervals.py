@@ -52,6 +52,7 @@ def for_average_precision(
         return low, high
 
     found = _widened(average, variance, size, confidence, ("the linearised logit", "Wilson's"), score_limits)
+    # About two unseen cases at 95%, which the simulation finds enough.
     if not (fall := unseen_fall(average, steps, design, -0.6 * math.log(confidence.tail))) or not found.interval:
         return found
     low = average - math.hypot(average - (found.low or 0), fall)

@@ -19,6 +19,7 @@ class Outline:
     bin_edges: Floats
     positives_by_bin: Floats
     negatives_by_bin: Floats
+    is_whole: bool  # it has every row of the table
     is_skewed: bool  # so that a log axis shows the scores better
 
 
@@ -42,7 +43,15 @@ def outline(ranking: Ranking, thresholds: Floats) -> Outline:
     # Bins are closed on the side that a threshold flags, and the outermost takes the extreme score.
     at_edges = ranking.columns_at(edges[:: -ranking.sign][1:])
     positives, negatives = (np.diff(column, prepend=0.0)[:: -ranking.sign] for column in (at_edges.tp, at_edges.fp))
-    return Outline(np.array(sample), ranking.columns_at(sample), edges, positives, negatives, is_skewed)
+    return Outline(
+        np.array(sample),
+        ranking.columns_at(sample),
+        edges,
+        positives,
+        negatives,
+        len(sample) == len(thresholds),
+        is_skewed,
+    )
 
 
 def _rows(ranking: Ranking, thresholds: Floats) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from flask import abort, make_response, render_template, request
 
 from ..analyses import ANALYSES
+from ..analyses.goals import TARGET_OPTIONS, Goals
 from ..analyses.point import AUTO, RULES
 from ..analyses.section import Section, Task, View
 from ..calculators import ANALYSIS_KINDS
@@ -81,8 +82,18 @@ class DatasetRequest:
         if not any(text.strip() for name in self.view.fields for text in self.given.getlist(name)):
             self.given |= {name: [text] for name, text in self.view.opens_with.items()}
         self.form: OptionsForm = validated(ANALYSIS_KINDS, self.given)
+        self.has_lost_rule = "apply" not in request.args and self._drop_rules_without_targets()
         self.proposal: Proposal | None = None
         self.study: Study | None = None
+
+    def _drop_rules_without_targets(self) -> bool:
+        """Clearing a target must not take all the figures with it."""
+        lost = TARGET_OPTIONS.keys() - self.form.options().of(Goals).targets
+        if self.form.errors or lost.isdisjoint(self.form.threshold.data):
+            return False
+        self.given["threshold"] = [AUTO if text.lower() in lost else text for text in self.given["threshold"]]
+        self.form = validated(ANALYSIS_KINDS, self.given)
+        return True
 
     def read(self) -> Proposal:
         self.proposal, self.study = read_once(self.stored, self.read_options, self.form.direction.data)

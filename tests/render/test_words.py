@@ -69,11 +69,8 @@ def test_no_evidence_of_a_difference_is_not_called_equality():
     rows = [(*row[:3], round(row[3], 1)) for row in rows] + [(1, 0.5, "NA", 0.5)]
     tables = tables_of(analyse(as_text(rows, "label,good,noise,rounded"), score_column=("good", "noise", "rounded")))
     clear, unclear = tables["comparisons"].notes[:2]
-    assert clear.startswith("There is evidence that “good” has a higher ROC AUC")
-    assert ("do not show" in unclear or "no difference is shown" in unclear, "does not make them equal" in unclear) == (
-        True,
-        True,
-    )
+    assert re.match("There is evidence that “good” has a higher ROC AUC.* than “noise”", clear)
+    assert "after Holm's adjustment, which does not make them equal" in unclear
     assert "incomplete: 1." in tables["side_by_side"].notes[0]
 
 
@@ -81,8 +78,15 @@ def test_yes_no_tests_are_judged_by_sensitivity_and_specificity():
     verdicts = {"old": [True, False, False, False, True], "new": [True, True, False, False, False]}
     report = fourfold.evaluate([1, 1, 1, 0, 0], verdicts, count=[22, 9, 10, 60, 1], wording="clinical")
     verdict = report.to_dict()["comparisons"][0]["verdict"]
-    assert verdict.startswith("There is evidence that “new” has a higher sensitivity.")
+    assert verdict.startswith("There is evidence that “new” has a higher sensitivity than “old”.")
     assert ("specificity" in verdict, "AUC" in verdict + paragraph(report)) == (True, False)
+
+
+def test_the_methods_name_each_interval_that_the_groups_table_uses():
+    labels, scores = two_scores(1, 600)
+    report = fourfold.evaluate(labels, scores["a"], group=[*range(12)] * 50)
+    used = {one.metrics["roc_auc"].interval.method for one in (report, *report.groups.values())}
+    assert (len(used) > 1, [method for method in used if method not in report.prose["methods"]]) == (True, [])
 
 
 def test_the_prose_is_in_a_journals_style():

@@ -285,3 +285,14 @@ def test_required_rates_become_rule_in_and_rule_out_cuts(visitor):
     rows = soup(visitor.get(link["href"])).select(".table-bands tbody tr")
     assert [row.th.text for row in rows] == ["Rule in", "Grey zone", "Rule out"]
     assert float(rows[1].select("td")[6].text) >= 0.95
+
+
+def test_clearing_a_rules_target_falls_back_to_the_default_and_says_so(visitor):
+    path = visitor.keep(SIX_CASES)
+    reply = visitor.get(path, threshold="min_recall")
+    assert (headline(reply), "back at its default" in reply.text) == (headline(visitor.get(path)), True)
+
+
+def test_another_form_of_a_calculator_keeps_the_prevalence(visitor):
+    link = soup(visitor.get("/plan?sensitivity=0.9&margin=0.05&prevalence=7%25")).find("a", string="Estimate an AUC")
+    assert soup(visitor.get(link["href"])).find(id="prevalence")["value"] == "7%"
