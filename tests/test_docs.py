@@ -1,5 +1,6 @@
 """The docs' examples run, and nothing that users can set goes undocumented."""
 
+import doctest
 import json
 import re
 import subprocess
@@ -8,14 +9,17 @@ from dataclasses import fields
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
-from benchmarks.serving import WAITRESS, serving
+import fourfold
+from benchmarks.serving import FOURFOLD, WAITRESS, serving
 from fourfold.cli import main
-from fourfold.examples import EXAMPLES
 from fourfold.settings import Settings
-from tests.support import analyse, figures, of_cases, random_cases
+from fourfold.web.examples import EXAMPLES
+from tests.support import analyse, figures, of_cases, random_cases, two_scores, workbook
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,6 +50,38 @@ def test_links_between_the_docs_lead_somewhere():
         for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             target = (page.parent / path if path else page).read_bytes().lower()
             assert not anchor or f"# {anchor.replace('-', ' ')}\n".encode() in target, (page.name, path, anchor)
+
+
+def test_every_key_of_a_report_is_documented():
+    labels, scores = two_scores(1)
+    options = {"group": [1, 2] * 150, "bands": 3, "probabilities": True, "prevalence": 0.1, "volume": 9, "max_fpr": 0.1}
+    found = fourfold.evaluate(labels, scores, **options).to_dict()
+    assert {*found, *found["metrics"], *found["best"]} <= set(re.findall(r"`(\w+)`", doc("command-line")))
+
+
+def test_the_python_examples():
+    for results in (
+        doctest.testfile(str(ROOT / "docs" / "python.md"), False, encoding="utf-8"),
+        doctest.testmod(fourfold),
+    ):
+        assert (results.failed, results.attempted > 1) == (0, True)
+
+
+def test_the_how_tos_commands(tmp_path):
+    (labels, scores), row = two_scores(1, 60), np.arange(60)
+    a, b = scores.values()
+    study = zip((row // 2).tolist(), np.where(labels, "Poor", "Good").tolist(), a.tolist(), b.tolist(), strict=True)
+    (tmp_path / "study.xlsx").write_bytes(workbook({"Data": [["patient_id", "outcome", "s100b", "ndka"], *study]}))
+    week = {"label": labels, "champion": a, "challenger": b, "sample_weight": 20 - 19 * labels, "week": row % 3}
+    pl.DataFrame(week).write_parquet(tmp_path / "week.parquet")
+    loans = {"default": labels, "points": 900 - 500 * a, "sample": np.where(row < 30, "development", "later")}
+    pl.DataFrame(loans).write_csv(tmp_path / "loans.csv")
+    rates, _, weekly, _ = (
+        subprocess.check_output(command.replace("fourfold", FOURFOLD), shell=True, cwd=tmp_path)
+        for command in blocks("how-to", "sh")
+    )
+    assert (b"9.17%" in rates, len(json.loads(weekly)["groups"])) == (True, 3)
+    assert {"paper.docx", "scorecard.pdf"} <= {path.name for path in tmp_path.iterdir()}
 
 
 def test_the_curl_examples(tmp_path):
@@ -80,8 +116,8 @@ def test_the_query_agrees_with_the_raw_rows(tmp_path, engine):
     exact = through(query.replace("floor(score * 10000) / 10000", "score"), tied)
     assert figures(exact) == figures(of_cases(tied))
     rounded, raw = through(query, distinct), of_cases(distinct)
-    assert (rounded.counts, rounded.data.summary.left_out) == (raw.counts, 2)
-    assert rounded.data.score.areas["roc_auc"].value == pytest.approx(raw.data.score.areas["roc_auc"].value, abs=1e-5)
+    assert (rounded.counts, rounded.study.summary.left_out) == (raw.counts, 2)
+    assert rounded.metrics["roc_auc"].value == pytest.approx(raw.metrics["roc_auc"].value, abs=1e-5)
 
 
 def test_each_makefile_target_installs_an_extra_that_exists_and_is_run_by_ci():
