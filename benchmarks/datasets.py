@@ -71,19 +71,20 @@ def _write(frame: "pl.DataFrame", dataset: Dataset, path: Path) -> None:
         sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
         for row in (frame.columns, *frame.rows()):
             sheet.append(row)
-        return book.save(path)
-    if dataset.dialect == "JSON Lines":
-        return frame.write_ndjson(path)
-    if dataset.path.suffix == ".parquet":
+        book.save(path)
+    elif dataset.dialect == "JSON Lines":
+        frame.write_ndjson(path)
+    elif dataset.path.suffix == ".parquet":
         features = {f"feature {number}": (pl.col("score").hash(number) % 9973) / 7 for number in range(30)}
-        return frame.lazy().with_columns(**features).sink_parquet(path)
-    has_commas, is_excel = dataset.dialect == "decimal commas", dataset.dialect == "BOM and CRLF"
-    return frame.write_csv(
-        path,
-        null_value="NA",
-        separator=";" if has_commas else ",",
-        decimal_comma=has_commas,
-        quote_style="non_numeric" if dataset.dialect == "quoted labels" else "necessary",
-        include_bom=is_excel,
-        line_terminator="\r\n" if is_excel else "\n",
-    )
+        frame.lazy().with_columns(**features).sink_parquet(path)
+    else:
+        has_commas, is_excel = dataset.dialect == "decimal commas", dataset.dialect == "BOM and CRLF"
+        frame.write_csv(
+            path,
+            null_value="NA",
+            separator=";" if has_commas else ",",
+            decimal_comma=has_commas,
+            quote_style="non_numeric" if dataset.dialect == "quoted labels" else "necessary",
+            include_bom=is_excel,
+            line_terminator="\r\n" if is_excel else "\n",
+        )
