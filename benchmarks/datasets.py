@@ -39,6 +39,7 @@ def generate(dataset: Dataset) -> None:
 
     rng = np.random.default_rng(dataset.rows)
     labels = rng.random(dataset.rows) < dataset.positives
+    labels[:3] |= labels.sum() < 3  # a tiny run needs positives too
     scores = 1 / (1 + np.exp(1.5 - rng.standard_normal(dataset.rows) - 1.5 * labels))
     frame = pl.DataFrame({"label": labels.astype(np.int8), "score": scores.round(3) if dataset.is_tied else scores})
     if dataset.dialect == "two scores":
