@@ -296,3 +296,11 @@ def test_clearing_a_rules_target_falls_back_to_the_default_and_says_so(visitor):
 def test_another_form_of_a_calculator_keeps_the_prevalence(visitor):
     link = soup(visitor.get("/plan?sensitivity=0.9&margin=0.05&prevalence=7%25")).find("a", string="Estimate an AUC")
     assert soup(visitor.get(link["href"])).find(id="prevalence")["value"] == "7%"
+
+
+def test_two_hundred_groups_scroll_in_their_table_and_the_forest_plot_repeats_its_axis(visitor):
+    rows = [(*case, f"site {place % 200}") for place, case in enumerate(random_cases(1, 3000))]
+    page = soup(visitor.get(visitor.keep(as_text(rows, "label,score,site"), group_column="site") + "groups"))
+    parts = [[tick.text for tick in part.select(".y-tick")] for part in page.select("#chart-groups-recall svg")]
+    assert parts == [[f"site {place}" for place in range(start, start + 40)] for start in range(0, 200, 40)]
+    assert len(page.select("#table-groups .tall tbody tr")) == 200

@@ -95,7 +95,7 @@ class Chart:
     height: float | None = None
 
     def pages(self, most_rows: int) -> list["Chart"]:
-        """A long forest plot in parts that each fit a page."""
+        """A long forest plot in parts, each with its own axis."""
         starts = range(0, len(self.rows), most_rows) if len(self.rows) > most_rows else ()
         parts = [(start, self.rows[start : start + most_rows]) for start in starts]
         return [
