@@ -96,7 +96,8 @@ def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
         notices.append(
             Notice(
                 "beyond_limit",
-                f"Scores beyond a detection limit: {beyond:,}. They are read as half or twice the limit.",
+                f"Scores beyond a detection limit: {beyond:,}. They are read as half or twice the limit,"
+                " so only thresholds within the limits can be judged.",
             )
         )
     notices += about_shared_subjects(rows)
