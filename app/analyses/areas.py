@@ -61,9 +61,13 @@ def areas_of(score: Scored, confidence: Confidence) -> dict[str, Estimate]:
 def _is_missing_code(value: float, score: Scored) -> bool:
     if abs(value) not in (99, 999, 9999):
         return False
-    classes = (score.ranking.positives.values, score.ranking.negatives.values)
-    others = max(float(np.abs(one).max(where=np.abs(one) != abs(value), initial=0)) for one in classes)
-    return 0 < others < abs(value) / 9
+    code, ends = abs(value), []
+    for scores in (score.ranking.positives.values, score.ranking.negatives.values):
+        # They are sorted, so the largest other value lies at an end, or just inside the codes.
+        inside = scores[np.searchsorted(scores, -code, "right") : np.searchsorted(scores, code)]
+        ends += [*scores[:1], *scores[-1:], *inside[:1], *inside[-1:]]
+    others = max((abs(float(end)) for end in ends if abs(end) != code), default=0.0)
+    return 0 < others < code / 9
 
 
 def reported(found: Mapping[str, Estimate]) -> dict[str, Estimate]:
@@ -95,7 +99,7 @@ class Areas(Section):
                 cell = Cell.of(
                     self.areas["average_precision_step"],
                     "area",
-                    report.sample.replace("at the sample's prevalence", "in the sample") or "over all thresholds",
+                    "in the sample" if report.sample else "over all thresholds",
                 )
                 yield Headline("average_precision_step", "AP", "Average precision", cell)
 

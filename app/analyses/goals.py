@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from ..errors import Problem
 from ..options import Beta, Level, Population, option
@@ -19,9 +18,6 @@ from ..stats.targets import Rules
 from ..study import Scored
 from ..text import counted
 from .areas import LargestFpr
-
-if TYPE_CHECKING:
-    pass
 
 COST = Number("a number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT)
 BEST_METRICS = {"f1": "f1", "youden": "youden_j", "f_beta": "f_beta"}

@@ -104,7 +104,7 @@ class Groups(Section):
                 metrics=ChainMap(area, own),  # type: ignore[arg-type]
                 rows=part.design.cases,
                 positives=part.design.classes[0].cases,
-                subjects=None if part.design.subject_ids is None else len(part.design.subject_ids),
+                subjects=part.design.subjects,
                 left_out=group.left_out,
                 date=group.date,
             )

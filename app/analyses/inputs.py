@@ -92,13 +92,13 @@ class Inputs(Section):
         }
         if summary:
             found |= {name: value for name, value in vars(summary).items() if name != "notices"}
-            found |= {"clusters": _subjects(report.study), "total_weight": report.counts.total if design.unit else None}
+            found |= {"clusters": design.subjects, "total_weight": report.counts.total if design.unit else None}
         return {"input": found}
 
     def write(self, report: "Report", prose: Prose) -> None:
         design, summary = report.study.design, report.study.summary
         positives, negatives = (one.cases for one in design.classes)
-        subjects = f" from {counted(number, 'subject')}" if (number := _subjects(report.study)) else ""
+        subjects = f" from {counted(number, 'subject')}" if (number := design.subjects) else ""
         said = [
             f"we analysed {counted(design.cases, 'case')}{subjects},"
             f" {positives:,} positive and {negatives:,} negative by the reference standard"
@@ -109,10 +109,6 @@ class Inputs(Section):
             left_out = counted(summary.left_out, "case" if summary.count_column else "row")
             said.append(f"we left out {left_out} ({reasons})" if summary.left_out else "no rows were left out")
         prose.opening[:0] = said
-
-
-def _subjects(study: Study) -> int | None:
-    return None if study.design.subject_ids is None else len(study.design.subject_ids)
 
 
 def _design_of(summary: Summary) -> Iterator[str]:
@@ -160,7 +156,7 @@ def summary_tables(summary: Summary, study: Study, is_complete: bool = False) ->
     items = [
         ("source", "Source", Cell(summary.source)),
         ("rows", "Cases used", Cell(summary.rows, "count")),
-        ("clusters", "Subjects", Cell(_subjects(study), "count")),
+        ("clusters", "Subjects", Cell(study.design.subjects, "count")),
         ("total_weight", "Their total weight", Cell(total if summary.weight_column else None, "count")),
         ("left_out", "Cases left out", Cell(summary.left_out, "count")),
         ("sheet", "Sheet", Cell(summary.sheet and clipped(summary.sheet))),

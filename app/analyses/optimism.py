@@ -8,7 +8,7 @@ from ..options import Prevalence, Uncertainty, option
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import stated_percent
+from ..render.style import at_prevalence
 from ..rules import Switch
 from ..stats import bootstrap
 from ..stats.estimate import Interval
@@ -77,7 +77,7 @@ class Optimism(Section):
             " which is then scored on the cases that it left out."
             " That mean is the fairer guide to new data."
         )
-        population = f"at a prevalence of {stated_percent(goals.prevalence)}" if goals.prevalence else ""
+        population = at_prevalence(goals.prevalence)
         yield Table("bootstrap", "How the best thresholds hold up", "Goal", columns, rows, [note], population)
 
     def _method(self, report: "Report") -> str:
@@ -101,7 +101,7 @@ class Optimism(Section):
                 best, mean = (
                     prose.style.show(one, "number") for one in (report[Best].choices[rule].value, found.out_of_bag)
                 )
-                where = f" at a prevalence of {stated_percent(stated)}" if stated and rule == "f1" else ""
+                where = f" {at_prevalence(stated)}" if stated and rule == "f1" else ""
                 prose.results.append(
                     f"{report.whose}the best {_NAMES[rule]}{where} was {best},"
                     f" and averaged {mean} out of bag ({self._method(report)})"

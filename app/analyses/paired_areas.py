@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..options import Uncertainty
 from ..stats import differences, influence
@@ -10,9 +10,6 @@ from ..stats.area_intervals import least_error, unseen_fall
 from ..stats.differences import Difference, with_holm
 from .areas import Areas
 from .section import Job, Section
-
-if TYPE_CHECKING:
-    pass
 
 ON_AREAS = {
     "roc_auc": (influence.on_auc, "DeLong, symmetric"),

@@ -18,7 +18,7 @@ from ..render.charts.spec import Axis, Chart, Marker, Series
 from ..render.document import VALUE, Cell, Headline, Medium, Row, Table
 from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import Style, stated_percent
+from ..render.style import Style, at_prevalence, stated_percent
 from ..rules import PART, Number
 from ..stats import sample_size
 from ..stats.estimate import as_typed, exact_text
@@ -144,7 +144,7 @@ class Plan(Section):
                 "cases",
                 "Cases to recruit",
                 "In all",
-                Cell(self.cases, "count", detail=f"at a prevalence of {stated_percent(self.asked.prevalence)}"),
+                Cell(self.cases, "count", detail=at_prevalence(self.asked.prevalence)),
             )
         ]
         for name, noun in _CLASS_OF.items():

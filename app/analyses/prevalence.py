@@ -13,7 +13,7 @@ from ..render.charts.spec import Axis, Chart, Marker, Series
 from ..render.document import VALUE, Cell, Column, Headline, Medium, Row, Table, measured
 from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import Style, stated_percent
+from ..render.style import Style, at_prevalence, stated_percent
 from ..stats import areas
 from ..stats.areas import AREAS
 from ..stats.counts import Counts
@@ -53,7 +53,7 @@ class PrecisionAtPrevalence(Section):
             return None
         factors = Factors.of(steps.positives, steps.negatives, stated)
         return cls(
-            areas.step_precision_at(steps, factors.negative / factors.positive)
+            Estimate(areas.step_precision_at(steps, factors.negative / factors.positive))
             if factors
             else undefined(NEEDS_BOTH_CLASSES)
         )
@@ -112,7 +112,7 @@ class AtPrevalence(Section):
                 "Outcome",
                 [Column("value", "Cases")],
                 rows,
-                population=stated and f"at a prevalence of {stated}",
+                population=at_prevalence(self.prevalence),
             )
 
     def charts(self, report: "Report") -> Charts:
@@ -131,7 +131,7 @@ class AtPrevalence(Section):
             said = prose.say(
                 *((f"the adjusted {NAMES[key]}", self.values[key], "rate") for key in ("precision", "npv"))
             )
-            prose.results.append(f"{report.whose}at a prevalence of {stated_percent(self.prevalence)}, {said}")
+            prose.results.append(f"{report.whose}{at_prevalence(self.prevalence)}, {said}")
 
 
 def in_words(cases: Counts[int] | None) -> str:

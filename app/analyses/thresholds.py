@@ -8,7 +8,7 @@ from ..options import Beta, Prevalence
 from ..render.document import BLANK, COUNT_COLUMNS, VALUE, Cell, Column, Medium, Row, Table
 from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import stated_percent
+from ..render.style import at_prevalence, stated_percent
 from ..stats.best import Choice
 from ..stats.estimate import exact_text
 from ..stats.metrics import METRICS
@@ -114,7 +114,7 @@ class Best(Suggestions):
         keys = [
             key for key in EFFECT_TITLES if goals.volume or key in ("recall", "specificity", "precision", "flagged")
         ]
-        at_stated = f"at a prevalence of {stated_percent(goals.prevalence)}" if goals.prevalence else ""
+        at_stated = at_prevalence(goals.prevalence)
         effects = [
             Column(
                 key + "_at_prevalence" * bool(at_stated and key in ("precision", "flagged")),
@@ -180,10 +180,7 @@ class Best(Suggestions):
             )
             for rule, one in choices.items()
         ]
-        notes, population = (
-            list(_notes(choices, Goals(beta=goals.beta), report.score)),
-            goals.prevalence and f"at a prevalence of {stated_percent(goals.prevalence)}",
-        )
+        notes = list(_notes(choices, Goals(beta=goals.beta), report.score))
         return Table(
             "best_in_brief",
             "Best thresholds",
@@ -191,7 +188,7 @@ class Best(Suggestions):
             [Column("threshold", "Threshold"), VALUE],
             rows,
             notes,
-            population or "",
+            at_prevalence(goals.prevalence),
         )
 
     def write(self, report: "Report", prose: Prose) -> None:

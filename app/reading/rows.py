@@ -52,6 +52,7 @@ class Rows:
         self.bad: dict[str, np.ndarray] = {}
         self.not_cases = self.dropped = self.loaded.filler
         self.doubts = [*self.loaded.doubts, *(one.doubt for one in self.numbers.values() if one.doubt)]
+        self._codes: dict[Column, tuple[np.ndarray, pl.Series]] = {}
         self._categories: dict[Column, Categories] = {}
 
     def _measure(self, column: Column) -> Measurements:
@@ -68,9 +69,11 @@ class Rows:
         return measurements.read_text(values, unread, notation, self.options)
 
     def codes(self, column: Column) -> tuple[np.ndarray, pl.Series]:
-        """Of any column: one that has no role is loaded now."""
-        loaded = self.loaded if column.index in self.loaded.columns else self.table.load([column.index], {})
-        return encode(loaded.columns[column.index])
+        """Of any column. One that has no role is loaded when it is first asked for."""
+        if column not in self._codes:
+            loaded = self.loaded if column.index in self.loaded.columns else self.table.load([column.index], {})
+            self._codes[column] = encode(loaded.columns[column.index])
+        return self._codes[column]
 
     def categories(self, column: Column, is_label: bool = True, most: int | None = None) -> Categories:
         if column not in self._categories:

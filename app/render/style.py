@@ -67,6 +67,11 @@ def stated_percent(share: float) -> str:
     return f"{exact_text(float(as_typed(share) * 100))}%"
 
 
+def at_prevalence(stated: float | None) -> str:
+    """How a table or a sentence says whose figures it gives. Empty for the sample's."""
+    return f"at a prevalence of {stated_percent(stated)}" if stated else ""
+
+
 def _gap(value: Number, scale: int) -> float:
     """How far a value lies from 0 or ±1, in the units shown."""
     size = abs(float(value))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import scipy
 
+from .areas import step_precision_at
 from .design import Design, Variance
 from .estimate import Estimate, Interval
 from .intervals import Confidence, bounded, edge, proportion_limit
@@ -69,8 +70,7 @@ def unseen_fall(average: float, steps: Steps, design: Design, cases: float) -> f
     positives, negatives = design.classes
     if (excess := (negatives.typical - positives.typical) * cases) <= 0:
         return 0.0
-    lowered = sum(float(part.gain @ (part.tp / (part.tp + part.fp + excess))) for part in steps.parts())
-    return max(average - lowered / steps.positives, 0.0)
+    return max(average - step_precision_at(steps, added=excess), 0.0)
 
 
 def least_error(design: Design, *areas: float) -> float:

@@ -119,11 +119,12 @@ def precision_areas(steps: Steps) -> dict[str, Estimate]:
     return {key: Estimate(float(total / steps.positives)) for key, total in zip(keys, sums, strict=True)}
 
 
-def step_precision_at(steps: Steps, per_negative: Fraction) -> Estimate:
-    """Step average precision, where a negative counts for so many positives."""
+def step_precision_at(steps: Steps, per_negative: Fraction = Fraction(1), added: float = 0.0) -> float:
+    """Step average precision, where a negative counts for so many positives, and more negatives rank above all."""
     factor = float(min(per_negative, Fraction(10**280)))
-    return Estimate(
-        float(sum(part.gain @ (part.tp / (part.tp + factor * part.fp)) for part in steps.parts())) / steps.positives
+    return (
+        float(sum(part.gain @ (part.tp / (part.tp + factor * part.fp + added)) for part in steps.parts()))
+        / steps.positives
     )
 
 

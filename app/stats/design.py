@@ -137,8 +137,13 @@ class Design:
         return sum(one.cases for one in self.classes)
 
     @property
+    def subjects(self) -> int | None:
+        """None without a subject column."""
+        return None if self.subject_ids is None else len(self.subject_ids)
+
+    @property
     def is_clustered(self) -> bool:
-        return self.subject_ids is not None and len(self.subject_ids) < self.cases
+        return self.subjects is not None and self.subjects < self.cases
 
     @property
     def is_plain(self) -> bool:

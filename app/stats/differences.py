@@ -75,7 +75,7 @@ def unpaired_areas(
         max(one.standard_error or 0, least_error(design, one.value or 0)) ** 2
         for one, design in zip(areas, designs, strict=True)
     )
-    freedoms = [max((one.cases if one.subject_ids is None else len(one.subject_ids)) - 1, 1) for one in designs]
+    freedoms = [max((one.subjects or one.cases) - 1, 1) for one in designs]
     freedom = (a + b) ** 2 / (a**2 / freedoms[0] + b**2 / freedoms[1]) if a + b else math.inf
     value = a + b - 2 * correlation * math.sqrt(a * b)
     found = wald(first.value - second.value, Variance(value, value, freedom), confidence, "DeLong, symmetric")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from werkzeug.datastructures import MultiDict
 
@@ -110,8 +111,13 @@ class Check:
             for place, role in roles.items()
         }
 
+    @cached_property
+    def _shown(self) -> dict[int, str]:
+        """The roles that the screen opens with."""
+        return self._roles(likely_options(self.proposal.doubts))
+
     def role(self, place: int) -> str:
-        return self.sent.get(f"role-{place}", self._roles(likely_options(self.proposal.doubts)).get(place, ""))
+        return self.sent.get(f"role-{place}", self._shown.get(place, ""))
 
     def role_titles(self, column: Heading) -> dict[str, str]:
         """Those that the column could have."""
@@ -143,7 +149,7 @@ class Check:
                     option: (*answers.get(option, ()), *texts) if option == "where" else texts
                     for option, texts in doubt.answers[place].options.items()
                 }
-        shown, roles = self._roles(likely_options(self.proposal.doubts)), self._roles(answers)
+        shown, roles = self._shown, self._roles(answers)
         # A role that the user changed overrules an answer. The script puts each answer in the menus, so there all do.
         for place in range(len(self.proposal.columns)):
             is_stated = (role := self.role(place)) != shown.get(place, "") or "menus_rule" in self.sent
@@ -156,7 +162,7 @@ class Check:
         }
         self._check(roles, taken)
         reading = Texts({name: texts for name, texts in self.reading.items() if name not in ROLES})
-        if any(taken[role] != list(self.proposal.roles[role]) != [] for role in ROLES[:3]):
+        if self._replaces_columns(taken):
             reading = Texts({name: texts for name, texts in reading.items() if name not in _WAIVERS})
         reading |= {"where": self.sent.getlist("where")} | {
             name: list(texts) or ["yes"] for name, texts in answers.items() if name not in ROLES
@@ -174,6 +180,10 @@ class Check:
         return Texts({name: texts for name, texts in reading.items() if texts}), directions + ["higher"] * len(
             taken["prediction_column"]
         )
+
+    def _replaces_columns(self, taken: dict[str, list[str]]) -> bool:
+        """Whether the label, scores or predictions are others than those that the doubts were about."""
+        return any(taken[role] != list(self.proposal.roles[role]) != [] for role in ROLES[:3])
 
     def _in_order(self, roles: dict[int, str]) -> dict[int, str]:
         """Scores that were in use keep their order, and new ones follow."""
@@ -195,9 +205,7 @@ class Check:
                 or (doubt.field in ROLES[1:3] and tests)
                 or (doubt.field == "positives_column" and taken["label_column"])
             )
-            is_moot = doubt.field not in ROLES and any(
-                taken[role] != list(self.proposal.roles[role]) != [] for role in ROLES[:3]
-            )
+            is_moot = doubt.field not in ROLES and self._replaces_columns(taken)
             if doubt.answers and self.answer(name, doubt) is None and not (is_settled or is_moot):
                 self.errors[name] = "Choose an answer."
         for place, role in roles.items():

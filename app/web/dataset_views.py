@@ -8,6 +8,7 @@ from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 
 from ..analyses.inputs import summary_tables
+from ..analyses.point import AUTO
 from ..errors import InputError
 from ..files import size_of
 from ..options import declared
@@ -121,7 +122,11 @@ def change_layout(dataset: str, reading: str) -> ResponseReturnValue:
 
 def _try(visit: DatasetRequest, check: Check, answered: Texts, directions: list[str]) -> Study | None:
     """A choice with which the data cannot be read is an error beside its field."""
-    reading = validated((ReadOptions,), answered).options().of(ReadOptions)
+    form = validated((ReadOptions,), answered)
+    check.errors |= {field.name: field.errors[0] for field in form if field.errors}
+    if check.errors:
+        return None
+    reading = form.options().of(ReadOptions)
     try:
         return read_once(visit.stored, reading, tuple(directions) if "lower" in directions else ("higher",))[1]
     except InputError as error:
@@ -136,8 +141,7 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
     visit = DatasetRequest(dataset, reading, "data")
     check = replace(_read(visit), sent=request.form)
     answered, directions = check.answered()
-    check.errors |= {field.name: field.errors[0] for field in validated((ReadOptions,), answered) if field.errors}
-    study = None if check.errors else _try(visit, check, answered, directions)
+    study = _try(visit, check, answered, directions)
     if check.errors:
         visit.refuse("data", **_screen(visit, check))
     answered = _without(answered, (BEFORE,))
@@ -150,7 +154,7 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
     tests, view = [*answered.getlist("score_column"), *answered.getlist("prediction_column")], "results"
     if tests != (old := [*before["score_column"], *before["prediction_column"]]) and visit.study:
         thresholds = dict(zip(old, visit.thresholds, strict=True))
-        query = Texts(_without(query, _OF_THE_SCORES) | {"threshold": [thresholds.get(test, "auto") for test in tests]})
+        query = Texts(_without(query, _OF_THE_SCORES) | {"threshold": [thresholds.get(test, AUTO) for test in tests]})
     if len(tests) > 1 and (tests != old or CHECKED not in visit.reading):
         view = "compare"
     if (group := answered.getlist("group_column")) != list(before["group_column"]) and not visit.stored.origin.added:
