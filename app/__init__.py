@@ -8,7 +8,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Estimate", "InputError", "Report", "analyze", "counts", "evaluate", "plan", "rates"]
 
 if TYPE_CHECKING:

@@ -160,12 +160,25 @@ class Level(OptionSet):
 
 
 @dataclass(frozen=True)
-class Uncertainty(Level):
+class IntervalMethod(Level):
     interval: str = option("Interval method", Choice(PROPORTION_METHODS), "For proportions.", "exact")
 
     @property
     def certainty(self) -> Confidence:
         return Confidence(self.confidence, self.interval)
+
+
+@dataclass(frozen=True)
+class Uncertainty(IntervalMethod):
+    conventional: bool = option(
+        "Conventional methods",
+        Switch(),
+        "For a protocol that names DeLong, Wald or chi-squared. On small data they are too sure of themselves.",
+    )
+
+    @property
+    def certainty(self) -> Confidence:
+        return Confidence(self.confidence, self.interval, self.conventional)
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,10 @@ import polars as pl
 from . import __version__
 from .analyses.curves import Curves
 from .analyses.groups import GroupResult, Groups
-from .analyses.point import Point, Threshold
+from .analyses.new_data import NewData
+from .analyses.point import Point
 from .analyses.section import Charts, Found, Job, Section, Task
+from .analyses.threshold import Threshold
 from .errors import Notice, refusal
 from .files import write_whole
 from .options import Display, Kind, Level, Options, Prevalence
@@ -54,7 +56,7 @@ def analyse(
             return None
         if task not in results:
             job = Job(task, study, [result_of(needed) for needed in task.needs])
-            results[task] = run(task, lambda: task.section.of(job))
+            results[task] = run(task, lambda: task.section.of(job)) if task.section.is_wanted(job) else None
         return results[task]
 
     for section in sections:
@@ -88,8 +90,12 @@ class Report:
 
     @property
     def threshold(self) -> Threshold | None:
-        """Its `value`, `rule` and `chosen_on`. Yes/no predictions have none."""
-        return point.threshold if (point := self.get(Point)) else None
+        """Its `value`, `rule`, `chosen_on`, `is_default` and `on_new_data`. Yes/no predictions have none."""
+        point = self.get(Point)
+        if not (point and point.threshold):
+            return None
+        new_data = self.get(NewData)
+        return replace(point.threshold, on_new_data=new_data.rates) if new_data else point.threshold
 
     @property
     def scores(self) -> Mapping[str, "Report"]:
@@ -111,7 +117,9 @@ class Report:
         """The `methods` and `results` paragraphs."""
         prose = Prose(self.style.journal)
         for section, report in self.parts():
-            section.write(report, prose)
+            is_of_a_score = section.is_per_score and self.study.summary
+            with prose.about(quoted(report.score.name) if is_of_a_score else ""):
+                section.write(report, prose)
         return prose.paragraphs(__version__)
 
     def to_dict(self) -> dict[str, Any]:
@@ -212,8 +220,10 @@ class Report:
             yield from ((found, one) for one in reports[: None if kind.is_per_score else 1] if (found := one.get(kind)))
 
     def headlines(self) -> list[Headline]:
-        """A later section's headline replaces an earlier one with its key."""
-        return list({one.key: one for section in self._sections for one in section.headlines(self)}.values())
+        """A later section's headline replaces an earlier one with its key, and any section may remark on one."""
+        by_key = {headline.key: headline for section in self._sections for headline in section.headlines(self)}
+        remarks = {key: text for section in self._sections for key, text in section.remarks(self).items()}
+        return [replace(headline, remark=remarks.get(key, "")) for key, headline in by_key.items()]
 
     def tables_of(self, section: Section, report: "Report", medium: Medium) -> list[Table]:
         """Among several scores each table says whose it is, and another score's has its number after its key."""

@@ -1,18 +1,22 @@
 """Cases made ready for every analysis: each score ranked once, for the whole and for each group."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 
 from .cases import Cases, Score, Summary, kept
 from .options import check_one_each, one_for
+from .stats.bootstrap import Bootstrap
 from .stats.counts import Counts, Floats
 from .stats.design import Design, Spread
 from .stats.influence import slots_of
 from .stats.ranking import Ranking, SortedScores
 from .stats.steps import Steps
+from .stats.weights import go_by_class
 
 _WORTH_THREADS = 200_000
 
@@ -53,6 +57,11 @@ class Scored:
         loosest, strictest = self.ranking.extremes()[:: self.ranking.sign]
         return self.ranking.next_looser(strictest) == loosest
 
+    @property
+    def beyond_all(self) -> float:
+        """A threshold that flags nothing."""
+        return self.ranking.sign * math.inf
+
     def is_cleared(self, threshold: float) -> np.ndarray:
         assert self.values is not None
         return self.values < threshold if self.ranking.sign > 0 else self.values > threshold
@@ -66,6 +75,10 @@ class Scored:
         return self.ranking.at(threshold), None if self.design.is_plain else self.design.spread(
             self.cells(threshold), 4
         )
+
+    @property
+    def bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.ranking, self.steps, self.design, self.slots)
 
     def observed(self, threshold: float) -> Counts[int]:
         """The cases in each cell, without their weights."""
@@ -100,12 +113,18 @@ class Study:
             1 if score.is_prediction or one_for(index, directions) == "higher" else -1
             for index, score in enumerate(cases.scores)
         ]
+        by_class = cases.weight is not None and any(
+            go_by_class(cases.truth, score.values, cases.weight) for score in cases.scores
+        )
+        scored = partial(_scored, signs=signs, weights_go_by_class=by_class)
         if len(cases.truth) < _WORTH_THREADS or not cases.groups:
-            whole, parts = _scored(cases, signs, is_whole=True), [_scored(part, signs) for part in cases.by_group()]
+            whole = scored(cases, is_whole=True)
+            parts = [scored(part) for part in cases.by_group()]
         else:
             with ThreadPoolExecutor(2) as pool:
-                pending = pool.submit(_scored, cases, signs, is_whole=True)
-                parts, whole = list(pool.map(lambda part: _scored(part, signs), cases.by_group())), pending.result()
+                pending = pool.submit(scored, cases, is_whole=True)
+                parts = list(pool.map(scored, cases.by_group()))
+                whole = pending.result()
         scores = tuple(replace(one, groups=tuple(part[one.index] for part in parts)) for one in whole)
         if not (found := cases.groups):
             return cls(cases.summary, scores)
@@ -120,8 +139,8 @@ class Study:
         return self.scores[0].design
 
 
-def _scored(cases: Cases, signs: list[int], is_whole: bool = False) -> list[Scored]:
-    design = Design.of(cases.truth, cases.count, cases.weight, cases.cluster)
+def _scored(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole: bool = False) -> list[Scored]:
+    design = Design.of(cases.truth, cases.count, cases.weight, cases.cluster, weights_go_by_class)
     needs_rows = not design.is_plain or design.subject is not None or (is_whole and len(signs) > 1)
     classes = (cases.truth, ~cases.truth)
 

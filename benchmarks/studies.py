@@ -1,16 +1,17 @@
 """Made-up studies for the simulation: how scores are shaped, and how cases are sampled."""
 
 import math
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, ndtr, ndtri
 
-from fourfold.cases import Cases, Groups, Score
+import fourfold
 from fourfold.stats.counts import Floats
 
 RATING_CUTS = np.array([-0.5, 0.5, 1.5, 2.5])
@@ -44,6 +45,26 @@ SHAPES: dict[str, Shape] = {
 
 
 @dataclass(frozen=True)
+class Sample:
+    """The arrays of one study."""
+
+    truth: np.ndarray
+    scores: dict[str, np.ndarray]
+    group: np.ndarray | None = None
+    weight: Floats | None = None
+    cluster: np.ndarray | None = None
+
+    def evaluate(self, **options: Any) -> fourfold.Report:
+        roles = {"group": self.group, "weight": self.weight, "cluster": self.cluster}
+        return fourfold.evaluate(self.truth, self.scores, **roles, **options)
+
+
+def generator_for(setting: object) -> np.random.Generator:
+    """Seeded by the setting alone, so that adding another changes no figure."""
+    return np.random.default_rng(zlib.crc32(repr(setting).encode()))
+
+
+@dataclass(frozen=True)
 class OneScore:
     """Independent cases in classes of fixed size."""
 
@@ -51,75 +72,111 @@ class OneScore:
     positives: int
     negatives: int
     auc: float
-    design, is_null = "Independent", False
+    design = "Independent"
 
-    def draw(self, rng: np.random.Generator, times: int = 1) -> Cases:
+    def draw(self, rng: np.random.Generator, times: int = 1) -> Sample:
         truth = np.repeat([True, False], [self.positives * times, self.negatives * times])
-        return Cases(truth, (Score("a", SHAPES[self.shape](rng, truth, self.auc)),))
+        return Sample(truth, {"a": SHAPES[self.shape](rng, truth, self.auc)})
 
 
-WEIGHTS: dict[str, Callable[[np.random.Generator, np.ndarray], Floats]] = {
-    "one negative in 50 kept": lambda rng, truth: np.where(truth, 1.0, 50.0),
-    "log-normal": lambda rng, truth: rng.lognormal(0, 0.7, len(truth)),
-    "a tenth of negatives heavy": lambda rng, truth: np.where(~truth & (rng.random(len(truth)) < 0.1), 10.0, 1.0),
+# A way of sampling gives each case's weight, from its class and its first score. A weight of 0 drops the case.
+Sampling = Callable[[np.random.Generator, np.ndarray, Floats], Floats]
+
+
+def _negatives_weigh(weight: float) -> Sampling:
+    return lambda rng, truth, score: np.where(truth, 1.0, weight)
+
+
+def _log_normal(spread: float) -> Sampling:
+    return lambda rng, truth, score: rng.lognormal(0, spread, len(truth))
+
+
+def _some_negatives_weigh(weight: float, share: float) -> Sampling:
+    return lambda rng, truth, score: np.where(~truth & (rng.random(len(truth)) < share), weight, 1.0)
+
+
+def _test_negatives_verified(one_in: float) -> Sampling:
+    def weights(rng: np.random.Generator, truth: np.ndarray, score: Floats) -> Floats:
+        is_verified = rng.random(len(truth)) < 1 / one_in
+        return np.where(score >= 0.5, 1.0, np.where(is_verified, one_in, 0.0))
+
+    return weights
+
+
+SAMPLINGS: dict[str, Sampling] = {
+    "one negative in 50 kept": _negatives_weigh(50),
+    "one negative in 15 kept": _negatives_weigh(15),
+    "log-normal": _log_normal(0.7),
+    "widely log-normal": _log_normal(1.0),
+    "a tenth of negatives heavy": _some_negatives_weigh(10, 0.1),
+    "a quarter of negatives heavy": _some_negatives_weigh(6, 0.25),
+    "one test-negative in 10 verified": _test_negatives_verified(10),
+    "one test-negative in 16 verified": _test_negatives_verified(16),
 }
 
 
 @dataclass(frozen=True)
-class TwoScores:
-    """Two correlated scores in two groups. Unless `is_null`, the first is weaker in the second group."""
+class Cohort:
+    """Subjects with correlated scores named a, b and so on, each of which is from 0 to 1."""
 
     subjects: int
     prevalence: float
-    auc: float
-    is_null: bool
-    weights: str | None = None
+    aucs: tuple[float, ...]  # one for each score
+    sampling: str | None = None
     rows: int = 1  # for each subject, on average
     is_tied: bool = False
+    is_yes_no: bool = False
+    groups: tuple[float, ...] = ()  # their relative sizes. They are named 1, 2 and so on.
+    share_subjects: bool = False  # a subject's rows fall in any group
+    last_group_auc: float | None = None  # of the first score, if that group differs
+    has_easy_subjects: bool = False  # whose positives score high and whose negatives score low
 
     @property
     def design(self) -> str:
-        return "Clustered" if self.rows > 1 else "Weighted" if self.weights else "Independent"
+        if self.rows > 1:
+            return "Clustered"
+        return "Weighted" if self.sampling else "Independent"
 
-    def draw(self, rng: np.random.Generator, times: int = 1) -> Cases:
+    def draw(self, rng: np.random.Generator, times: int = 1) -> Sample:
         subjects = self.subjects * times
         subject = np.repeat(np.arange(subjects), rng.integers(1, 2 * self.rows, subjects))
 
-        def noise() -> Floats:
+        def noise(sign: np.ndarray | int = 1) -> Floats:
             """Half of its variance is the subject's."""
-            return (rng.standard_normal(subjects)[subject] + rng.standard_normal(len(subject))) / math.sqrt(2)
+            own = rng.standard_normal(len(subject))
+            return np.asarray(sign * rng.standard_normal(subjects)[subject] + own) / math.sqrt(2)
 
-        truth, group, shared = noise() < ndtri(self.prevalence), subject % 2, noise()
-        gap, scores = ndtri(self.auc) * math.sqrt(2), []
-        for name, strength in (("a", 1 - 0.3 * group * (not self.is_null)), ("b", 1)):
-            latent = truth * gap * strength + (shared + noise()) / math.sqrt(2) - gap / 2 - 0.25
-            scores.append(Score(name, expit(latent.round() if self.is_tied else latent)))
-        return Cases(
-            truth,
-            tuple(scores),
-            weight=WEIGHTS[self.weights](rng, truth) if self.weights else None,
-            cluster=subject if self.rows > 1 else None,
-            groups=Groups(group.astype(np.uint16), ("1", "2"), (0, 0), None),
+        truth = noise() < ndtri(self.prevalence)
+        group = self._groups_of(rng, subject)
+        sign = np.where(truth, 1, -1) if self.has_easy_subjects else 1
+        shared = noise(sign)
+        scores = {}
+        for name, auc in zip("abcdef", self.aucs, strict=False):
+            gap = _gap_for(auc)
+            lift = np.full(len(truth), gap)
+            if name == "a" and self.last_group_auc and group is not None:
+                lift[group == len(self.groups)] = _gap_for(self.last_group_auc)
+            latent = truth * lift + (shared + noise(sign)) / math.sqrt(2) - gap / 2 - 0.25
+            scores[name] = expit(latent.round() if self.is_tied else latent)
+
+        weight = SAMPLINGS[self.sampling](rng, truth, scores["a"]) if self.sampling else np.ones(len(truth))
+        kept = weight > 0
+        return Sample(
+            truth[kept],
+            {name: score[kept] >= 0.5 if self.is_yes_no else score[kept] for name, score in scores.items()},
+            group=None if group is None else group[kept],
+            weight=weight[kept] if self.sampling else None,
+            cluster=subject[kept] if self.rows > 1 else None,
         )
 
+    def _groups_of(self, rng: np.random.Generator, subject: np.ndarray) -> np.ndarray | None:
+        if not self.groups:
+            return None
+        shares = np.array(self.groups) / sum(self.groups)
+        drawn = 1 + rng.choice(len(shares), len(subject), p=shares)
+        return np.asarray(drawn if self.share_subjects else drawn[subject])
 
-Setting = OneScore | TwoScores
-_CLASS_SIZES = ((10, 10), (30, 30), (100, 100), (10, 500), (30, 1500))
-_TESTS = ((0.75, True), (0.75, False), (0.95, True), (0.995, False))
-SETTINGS: list[Setting] = [
-    *(OneScore(shape, *sizes, auc) for shape, sizes, auc in product(SHAPES, _CLASS_SIZES, (0.6, 0.75, 0.95, 0.99))),
-    *(
-        TwoScores(subjects, prevalence, test[0], test[1], is_tied=subjects == 200)
-        for (subjects, prevalence), test in product(((40, 0.4), (200, 0.3), (600, 0.025), (1000, 0.2)), _TESTS)
-    ),
-    *(
-        TwoScores(subjects, 0.3, test[0], test[1], weights)
-        for subjects, weights, test in product((100, 500), WEIGHTS, _TESTS)
-    ),
-    *(
-        TwoScores(subjects, 0.35, test[0], test[1], weights, rows)
-        for (subjects, rows, weights), test in product(
-            ((20, 2, None), (20, 8, None), (50, 3, None), (200, 2, None), (60, 4, "log-normal")), _TESTS
-        )
-    ),
-]
+
+def _gap_for(auc: float) -> float:
+    """Between the means of two normal classes of unit variance."""
+    return float(ndtri(auc)) * math.sqrt(2)

@@ -26,7 +26,7 @@ def validated(name, text):
         ("threshold", "0,7", (0.7,)),
         ("threshold", "−1.234", (-1.234,)),
         ("threshold", "33.3%", (0.333,)),
-        ("threshold", "", (0.5,)),
+        ("threshold", "", ("auto",)),
         ("threshold", "Youden", ("youden",)),
         *(("prevalence", text, 0.005) for text in ("0.5%", "0,5 %", "0.005", "1 in 200", "1/200", "5 in 1,000")),
         ("min_recall", "1,000", 1.0),

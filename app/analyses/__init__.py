@@ -1,6 +1,7 @@
 """The analyses, in the order in which a report gives them."""
 
 from .areas import Areas, PartialAreas
+from .at_target import AtTarget
 from .bands import Bands
 from .calibration import Calibration
 from .compare import Compare
@@ -8,6 +9,7 @@ from .conventions import Conventions
 from .curves import Curves, ThresholdRows
 from .groups import Groups
 from .inputs import Inputs, Settings
+from .new_data import NewData
 from .optimism import Optimism
 from .paper import Paper
 from .point import Point
@@ -17,6 +19,8 @@ from .thresholds import Best, Targets
 
 ANALYSES: tuple[type[Section], ...] = (
     Point,
+    AtTarget,
+    NewData,
     Areas,
     PartialAreas,
     Curves,

@@ -14,8 +14,9 @@ from ..render.prose import Prose
 from ..render.style import stated_percent
 from ..rules import SHARE
 from ..stats import area_intervals, areas, influence
+from ..stats.area_intervals import AucEvidence
 from ..stats.areas import AREAS
-from ..stats.estimate import Estimate, exact_text
+from ..stats.estimate import Estimate, Interval, exact_text
 from ..stats.intervals import Confidence
 from ..study import Scored
 from ..text import capitalised, listed, quoted
@@ -32,30 +33,38 @@ class LargestFpr(OptionSet):
     )
 
 
-def areas_of(score: Scored, confidence: Confidence) -> dict[str, Estimate]:
+def auc_evidence_of(score: Scored) -> AucEvidence | None:
+    """None without two subjects in each class."""
+    auc = areas.roc_auc(score.steps).value
+    if auc is None:
+        return None
+    variance = influence.variance(influence.on_auc(score.steps, auc), score.steps, score.design, score.slots)
+    return AucEvidence.of(auc, variance, score.design) if variance else None
+
+
+def areas_of(score: Scored, evidence: AucEvidence | None, confidence: Confidence) -> dict[str, Estimate]:
     """With `pr_auc_from_one`, which is scikit-learn's."""
-    steps, design = score.steps, score.design
-    found = {
-        "roc_auc": (auc := areas.roc_auc(steps)),
-        **areas.precision_areas(steps),
-        "gini": auc,
-        "ks": areas.kolmogorov_smirnov(steps),
-    }
-    if auc.value is not None and (average := found["average_precision_step"].value) is not None:
-        variance = influence.variance(influence.on_auc(steps, auc.value), steps, design, score.slots)
-        found["roc_auc"] = auc = area_intervals.for_auc(auc.value, variance, design, confidence)
+    steps = score.steps
+    design = score.design
+    auc = evidence.estimate(confidence) if evidence else areas.roc_auc(steps)
+    if auc.value is not None and not evidence:
+        auc = replace(auc, interval=Interval(area_intervals.variance_method(design), reason=design.too_few))
+    found = {"roc_auc": auc, **areas.precision_areas(steps), "gini": _gini(auc), "ks": areas.kolmogorov_smirnov(steps)}
+    average = found["average_precision_step"].value
+    if auc.value is not None and average is not None:
         variance = influence.variance(influence.on_average_precision(steps, average), steps, design, score.slots)
         found["average_precision_step"] = area_intervals.for_average_precision(
             average, variance, steps, design, confidence
         )
-        value, low, high = (None if one is None else 2 * one - 1 for one in (auc.value, auc.low, auc.high))
-        found["gini"] = Estimate(
-            value,
-            None,
-            auc.interval and replace(auc.interval, low=low, high=high),
-            auc.standard_error and 2 * auc.standard_error,
-        )
     return found
+
+
+def _gini(auc: Estimate) -> Estimate:
+    def rescaled(area: float | None) -> float | None:
+        return None if area is None else 2 * area - 1
+
+    interval = auc.interval and replace(auc.interval, low=rescaled(auc.low), high=rescaled(auc.high))
+    return Estimate(rescaled(auc.value), auc.reason, interval, auc.standard_error and 2 * auc.standard_error)
 
 
 def _is_missing_code(value: float, score: Scored) -> bool:
@@ -77,12 +86,16 @@ def reported(found: Mapping[str, Estimate]) -> dict[str, Estimate]:
 @dataclass(frozen=True)
 class Areas(Section):
     areas: dict[str, Estimate]
+    auc_evidence: AucEvidence | None
 
     asks, is_slow, measures = (Uncertainty,), True, {"From scores": AREAS}
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        return None if job.score.is_prediction else cls(areas_of(job.score, job.asked(Uncertainty).certainty))
+        if job.score.is_prediction:
+            return None
+        evidence = auc_evidence_of(job.score)
+        return cls(areas_of(job.score, evidence, job.asked(Uncertainty).certainty), evidence)
 
     def estimates(self) -> Mapping[str, Estimate]:
         return reported(self.areas)

@@ -197,11 +197,11 @@ class Bands(Section):
 
     def write(self, report: "Report", prose: Prose) -> None:
         if len(self.bands) <= 5:
-            ratios = [
-                f"{prose.figure('likelihood ratios', band.likelihood_ratio, 'number')} for scores"
-                f" {scores.replace(',', ' and')}"
-                for band, scores in zip(self.bands, self._ranges(report.score), strict=True)
-            ]
+            ratios = []
+            for band, scores in zip(self.bands, self._ranges(report.score), strict=True):
+                where = f"scores {scores.replace(',', ' and')}"
+                with prose.about(where):
+                    ratios.append(f"{prose.figure('likelihood ratios', band.likelihood_ratio, 'number')} for {where}")
             prose.results.append(f"{report.whose}the likelihood ratio was {listed(ratios)}")
         elif (first := self.bands[0]).lift is not None:
             share, recall = (prose.style.show(one) for one in (first.cumulative_share, first.cumulative_recall))

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ..errors import Notice, refusal
-from ..options import OptionSet, Uncertainty, option
+from ..options import Prevalence, Uncertainty, option
 from ..render.charts.spec import Axis, Chart, Series
 from ..render.document import VALUE, Cell, Column, Medium, Row, Table, measured
 from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import Kind, Style
+from ..render.style import Kind, Style, at_prevalence, stated_percent
 from ..rules import Switch
 from ..stats import calibration
 from ..stats.calibration import CALIBRATION_MEASURES
 from ..stats.estimate import exact_text
+from ..stats.prevalence import NEEDS_BOTH_CLASSES
 from ..study import Scored
 from ..text import capitalised, quoted
 from .section import Charts, Job, Section, View
@@ -30,7 +31,7 @@ SHORT_LIST = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 @dataclass(frozen=True)
-class Probabilities(OptionSet):
+class Probabilities(Prevalence):
     probabilities: bool = option(
         "The scores are probabilities of the positive class", Switch(), "Adds calibration and the decision curve."
     )
@@ -52,7 +53,8 @@ def _why_not(score: Scored) -> str | None:
 
 @dataclass(frozen=True)
 class Calibration(Section):
-    found: calibration.Calibration
+    found: calibration.Calibrated
+    stated_prevalence: float | None  # None too if a class is absent, since nothing can then be re-weighted
 
     runs_with = ("probabilities",)
     asks, is_slow = (Probabilities, Uncertainty), True
@@ -60,7 +62,7 @@ class Calibration(Section):
     view = View(
         "calibration",
         "Calibration",
-        ("probabilities",),
+        ("probabilities", "prevalence"),
         False,
         lambda study, score: not (_why_not(score) or score.is_yes_no),
     )
@@ -70,12 +72,12 @@ class Calibration(Section):
         """Among several scores, it is for those that can be probabilities."""
         if all(map(_why_not, job.study.scores)):
             raise refusal(_why_not(job.score) or "", "probabilities")
-        score, confidence = job.score, job.asked(Uncertainty).certainty
-        return (
-            None
-            if _why_not(score)
-            else cls(calibration.calibrate(score.ranking, score.design, score.values, confidence))
-        )
+        score = job.score
+        if _why_not(score):
+            return None
+        prevalence = None if score.steps.absent_class else job.asked(Probabilities).prevalence
+        confidence = job.asked(Uncertainty).certainty
+        return cls(calibration.calibrate(score.ranking, score.design, score.values, prevalence, confidence), prevalence)
 
     def notices(self, report: "Report") -> Iterator[Notice]:
         if certain := self.found.certain:
@@ -86,17 +88,16 @@ class Calibration(Section):
             yield Notice("certain_probabilities", capitalised(message))
 
     def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        found, style, sample = self.found, report.style, report.sample
+        found = self.found
+        style = report.style
+        sample = self._population(report)
         rows = measured(found.measures, CALIBRATION_MEASURES, is_explained=True)
-        yield Table(
-            "calibration",
-            "Calibration",
-            "Measure",
-            [VALUE],
-            rows,
-            ["Calibration describes this sample, at its own prevalence."],
-            sample,
-        )
+        note = "This is at the sample's prevalence. If you chose how many positives to include, state the real one."
+        if self.stated_prevalence:
+            note = "The two classes are re-weighted to that prevalence."
+        elif report.sample:
+            note = f"{capitalised(NEEDS_BOTH_CLASSES)}."
+        yield Table("calibration", "Calibration", "Measure", [VALUE], rows, [note], sample)
         rows = [
             Row(
                 "group",
@@ -110,7 +111,8 @@ class Calibration(Section):
             )
             for number, one in enumerate(found.groups, 1)
         ]
-        columns = [Column("predicted", "Mean probability"), Column("observed", "Observed", detail_title="Counts")]
+        counts_title = "In the sample" if self.stated_prevalence else "Counts"
+        columns = [Column("predicted", "Mean probability"), Column("observed", "Observed", detail_title=counts_title)]
         note = (
             "Cases are grouped by probability, in tenths that are cut again at 0.2, 0.4, 0.6 and 0.8."
             " Small groups merge."
@@ -137,6 +139,12 @@ class Calibration(Section):
             sample,
         )
 
+    def _population(self, report: "Report") -> str:
+        return at_prevalence(self.stated_prevalence) or report.sample
+
+    def _titled(self, title: str) -> str:
+        return f"{title}, {at_prevalence(self.stated_prevalence)}" if self.stated_prevalence else title
+
     def _net_benefit(self) -> list[dict[str, float]]:
         found = self.found.net_benefit
         rows = zip(found.thresholds.tolist(), found.model.tolist(), found.treat_all.tolist(), strict=True)
@@ -160,7 +168,7 @@ class Calibration(Section):
         points = np.array([(group.mean_probability, group.observed.value) for group in groups], float)
         top = min(1.0, 1.1 * max(points.max(), *(bar[3] for bar in bars), 1e-9))
         return Chart(
-            "Reliability plot",
+            self._titled("Reliability plot"),
             "How often cases were positive, against the probability they were given. On the diagonal,"
             " it can be trusted.",
             Axis("Mean predicted probability", -top / 50, top * 1.02),
@@ -174,9 +182,9 @@ class Calibration(Section):
         )
 
     def _decision_curve(self, report: "Report") -> Chart:
-        found, top = self.found.net_benefit, report.metrics["prevalence"].value or 0.1
+        found, top = self.found.net_benefit, self.found.prevalence or 0.1
         return Chart(
-            "Decision curve",
+            self._titled("Decision curve"),
             "The model helps at the threshold probabilities where its line is highest."
             " Lines that fall far below 0 run off the chart.",
             Axis("Threshold probability"),
@@ -190,7 +198,8 @@ class Calibration(Section):
         )
 
     def json(self, report: "Report") -> Json:
-        return {"calibration": self.found.measures | {"groups": self.found.groups}, "net_benefit": self._net_benefit()}
+        described = {"groups": self.found.groups, "prevalence": self.found.prevalence}
+        return {"calibration": self.found.measures | described, "net_benefit": self._net_benefit()}
 
     def write(self, report: "Report", prose: Prose) -> None:
         names: dict[str, tuple[str, Kind]] = {
@@ -198,6 +207,10 @@ class Calibration(Section):
             "intercept": ("the calibration intercept", "number"),
             "slope": ("the calibration slope", "number"),
         }
-        prose.results.append(
-            report.whose + prose.say(*((name, self.found.measures[key], kind) for key, (name, kind) in names.items()))
-        )
+        said = prose.say(*((name, self.found.measures[key], kind) for key, (name, kind) in names.items()))
+        population = self._population(report)
+        prose.results.append(f"{report.whose}{population}, {said}" if population else report.whose + said)
+        method = "calibration was assessed by logistic regression of the outcome on the logit of the probability"
+        if self.stated_prevalence:
+            method += f", with the classes re-weighted to a prevalence of {stated_percent(self.stated_prevalence)}"
+        prose.methods.append(method)

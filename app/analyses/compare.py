@@ -6,99 +6,70 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Self
 
-import numpy as np
-
 from ..options import Level, Uncertainty
 from ..render.document import Cell, Column, Medium, Row, Table
-from ..render.json_report import Json, of_interval
+from ..render.json_report import Json
 from ..render.prose import Prose
-from ..render.style import Kind
-from ..stats import differences
+from ..stats.area_intervals import variance_method
 from ..stats.areas import AREAS
-from ..stats.differences import Difference, with_holm
-from ..stats.estimate import Interval
+from ..stats.differences import Difference
 from ..stats.metrics import METRICS
+from ..stats.rates import RATES
 from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
 from .areas import Areas, PartialAreas
+from .at_target import AtTarget
+from .caveats import what_follows
 from .compare_charts import pr_curves, roc_curves
 from .curves import Curves
 from .goals import Goals
+from .measures import KINDS, NAMES, difference_json, say_difference
+from .new_data import NewData
 from .paired_areas import ON_AREAS, PairedAreas
-from .point import GIVEN, Point
+from .pairs import Entrant, Pair, adjusted
+from .point import Point
 from .section import Charts, Job, Section, View
+from .threshold import GIVEN, Basis
 from .thresholds import Best
+from .verdicts import Verdict, measure_name
 
 if TYPE_CHECKING:
     from ..report import Report
 
 
-# What is compared: its name, and how its difference is shown.
-MEASURES: dict[str, tuple[str, Kind]] = {
-    "recall": ("Recall", "rate"),
-    "specificity": ("Specificity", "rate"),
-    "roc_auc": ("ROC AUC", "area"),
-    "average_precision_step": ("Average precision", "area"),
-}
 _SIDE_BY_SIDE = ("recall", "specificity", "precision", "npv")
 FEWEST_FOR_LOG_AXIS = 200
-
-
-@dataclass(frozen=True)
-class Pair:
-    first: Scored
-    second: Scored
-    differences: dict[str, Difference]
-
-    @property
-    def compared(self) -> dict[str, Difference]:
-        """For yes/no tests, only the two rates."""
-        is_yes_no = self.first.is_yes_no or self.second.is_yes_no
-        return {key: self.differences[key] for key in MEASURES if key in differences.RATES or not is_yes_no}
 
 
 @dataclass(frozen=True)
 class Compare(Section):
     pairs: list[Pair]
 
-    asks, needs, is_per_score, views = (
-        (Uncertainty,),
-        (Point, Areas, PairedAreas, Curves, PartialAreas),
-        False,
-        ("compare", "paper"),
-    )
+    asks = (Uncertainty,)
+    needs = (Point, AtTarget, NewData, Areas, PairedAreas, Curves, PartialAreas)
+    is_per_score = False
+    views = ("compare", "paper")
     view = View("compare", "Compare", ("max_fpr",), applies=lambda study, score: len(study.scores) > 1)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        scores, design, confidence = job.study.scores, job.study.design, job.asked(Uncertainty).certainty
-        if len(scores) < 2:
+        if len(job.study.scores) < 2:
             return None
-        cleared = [
-            score.is_cleared(point.limit).view(np.uint8) for score, point in zip(scores, job.needed(Point), strict=True)
-        ]
-        pairs, rates = list(combinations(scores, 2)), {key: list[Difference]() for key in differences.RATES}
-        for first, second in pairs:
-            category = 4 * cleared[first.index] + 2 * cleared[second.index] + ~design.truth
-            totals = design.totals(category, 8)
-            spread = None if design.is_plain else design.spread(category, 8)
-            for key, found in rates.items():
-                found.append(differences.paired_rates(key, totals, spread, confidence))
-        tests = {key: with_holm(found) for key, found in rates.items()} | job.needed(PairedAreas)[0].differences
-        return cls(
-            [Pair(*pair, {key: found[place] for key, found in tests.items()}) for place, pair in enumerate(pairs)]
-        )
+        entrants = [_entrant(job, score) for score in job.study.scores]
+        (paired_areas,) = job.needed(PairedAreas)
+        pairs = []
+        for first, second in combinations(entrants, 2):
+            areas = {key: paired_areas.differences[first.score.index, second.score.index, key] for key in ON_AREAS}
+            pairs.append(Pair.of(first, second, areas, job.asked(Uncertainty).certainty))
+        return cls(adjusted(pairs))
 
     def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
         each = list(report.scores.values())
         yield self._side_by_side(each)
         if medium == "complete":  # a section for each measure, and the ROC AUC's under its plain name
-            yield from (
-                self._differences(report, [key], "comparisons" + f"_{key}" * (key != "roc_auc"), True)
-                for key in MEASURES
-            )
+            yield from (self._differences_in(key, report) for key in NAMES)
         else:
-            yield self._differences(report, list(MEASURES), "comparisons", False)
+            yield self._differences(report)
         if not (ranked := [one for one in each if not one.score.is_prediction]):
             return
         keys = [
@@ -150,14 +121,8 @@ class Compare(Section):
         rows = []
         for one in each:
             rule = Cell(one.threshold.condition(one.score) if one.threshold else "yes")
-            origin = (
-                capitalised(one.threshold.origin(one.asked(Goals))) + "."
-                if one.threshold and one.threshold.rule != GIVEN
-                else ""
-            )
-            rows.append(
-                Row("score", one.score.name, [rule, *(Cell.of(one.metrics[key]) for key in _SIDE_BY_SIDE)], origin)
-            )
+            rates = [Cell.of(one.metrics[key]) for key in _SIDE_BY_SIDE]
+            rows.append(Row("score", one.score.name, [rule, *rates], _about_the_threshold(one)))
         summary = each[0].study.summary
         incomplete = (
             sum(one.cases for one in summary.omissions if one.reason.startswith(("missing", "prediction")))
@@ -180,56 +145,79 @@ class Compare(Section):
             is_joined=True,
         )
 
-    def _differences(self, report: "Report", keys: Sequence[str], name: str, is_complete: bool) -> Table:
-        has_holm = is_complete or len(self.pairs) > 1
-        columns = [Column("measure", "In", is_text=True, has_terms=True)] * (not is_complete) + [
-            Column("difference", "Difference")
+    def _differences(self, report: "Report") -> Table:
+        """Every pair's differences, under their verdicts."""
+        columns = [
+            Column("measure", "In", is_text=True, has_terms=True),
+            Column("difference", "Difference"),
+            Column("p", "p"),
+            Column("p_holm", "Adjusted p"),
         ]
-        columns += (
-            [Column("z", "z")] * is_complete + [Column("p", "p")] + [Column("p_holm", "Holm-adjusted p")] * has_holm
-        )
         rows = []
         for pair in self.pairs:
-            for place, key in enumerate(key for key in keys if is_complete or key in pair.compared):
-                one, (title, kind) = pair.differences[key], MEASURES[key]
-                cells = {
-                    "measure": Cell(title),
-                    "difference": Cell.of(one.estimate, kind),
-                    "z": Cell(one.z, "number"),
-                }
-                cells |= {
-                    "p": Cell(one.p, "p", reason=one.reason if one.difference is not None else None),
-                    "p_holm": Cell(one.p_holm, "p"),
-                }
-                is_first = not place or is_complete
-                row_title = f"{pair.first.name} minus {pair.second.name}" if is_first else ""
-                rows.append(Row("pair", row_title, [cells[column.key] for column in columns]))
-        notes = [
-            *(verdict(pair, report) for pair in self.pairs if "roc_auc" in keys),
-            capitalised(self._method(report)) + ".",
+            title = _title_of(pair)
+            for key, difference in pair.compared.items():
+                name = capitalised(measure_name(pair, key, report.asked(Goals)))
+                cells = [Cell(name), Cell.of(difference.estimate, KINDS[key]), *_p_cells(difference)]
+                rows.append(Row("pair", title, cells, measure=name))
+                title = ""
+        notes = self._notes(report)
+        return Table(
+            "comparisons", "Is one better?", "Pair", columns, rows, notes, has_users_titles=True, is_for_paper=True
+        )
+
+    def _differences_in(self, key: str, report: "Report") -> Table:
+        """One measure's differences, for programs."""
+        columns = [
+            Column("difference", "Difference"),
+            Column("z", "z"),
+            Column("p", "p"),
+            Column("p_holm", "Adjusted p"),
         ]
-        return Table(name, "Is one better?", "Pair", columns, rows, notes, has_users_titles=True, is_for_paper=True)
+        rows = []
+        for pair in self.pairs:
+            difference = pair.differences[key]
+            name = measure_name(pair, key, report.asked(Goals))
+            figure = Cell.of(difference.estimate, KINDS[key], detail="" if name == NAMES[key] else name)
+            rows.append(Row("pair", _title_of(pair), [figure, Cell(difference.z, "number"), *_p_cells(difference)]))
+        if key != "roc_auc":
+            return Table(f"comparisons_{key}", "Is one better?", "Pair", columns, rows, has_users_titles=True)
+        notes = self._notes(report)
+        return Table("comparisons", "Is one better?", "Pair", columns, rows, notes, has_users_titles=True)
 
     def verdicts(self, report: "Report") -> list[str]:
-        return [report.style.words(verdict(pair, report)) for pair in self.pairs]
+        return [str(Verdict(pair, report.asked(Goals), report.style)) for pair in self.pairs]
 
-    def _method(self, report: "Report") -> str:
+    def _notes(self, report: "Report") -> list[str]:
+        methods = " ".join(f"{capitalised(sentence)}." for sentence in self._methods(report))
+        return [*self.verdicts(report), methods]
+
+    def _methods(self, report: "Report") -> list[str]:
+        """What decides, how each measure was tested, and how p was adjusted."""
         design = report.study.design
-        said = "recall and specificity were compared by the exact McNemar test" + (
-            "" if design.is_plain else " on effective counts"
-        )
-        if any("roc_auc" in pair.compared for pair in self.pairs):
-            said += (
-                f", the ROC AUC by {'Obuchowski' if design.is_clustered else 'DeLong'}'s paired test,"
-                " and average precision by its linearised variance"
+        goals = report.asked(Goals)
+        mcnemar = "the exact McNemar test" if design.is_plain else "the exact McNemar test on effective counts"
+        tests = {
+            "roc_auc": f"{variance_method(design)}'s paired test",
+            "average_precision_step": "a Wald test on its linearised variance",
+        } | dict.fromkeys(RATES, mcnemar)
+        deciding: dict[str, None] = {}
+        measures_by_test: dict[str, dict[str, None]] = {}
+        for pair in self.pairs:
+            deciding[listed([measure_name(pair, key, goals) for key in pair.rests_on])] = None
+            for key, difference in pair.compared.items():
+                if difference.p is not None:
+                    is_at_target = pair.matched_rule and key in pair.rests_on
+                    test = "the level at which its interval reaches 0" if is_at_target else tests[key]
+                    measures_by_test.setdefault(test, {})[measure_name(pair, key, goals)] = None
+        sentences = [f"which test is better was judged by {', or by '.join(deciding)}"]
+        if measures_by_test:
+            uses = "; ".join(f"for {listed(list(names))}, {test}" for test, names in measures_by_test.items())
+            sentences.append(f"two-sided p came from these: {uses}")
+            sentences.append(
+                "Holm's method adjusted p over the deciding comparisons, and any other p over all measures and pairs"
             )
-        said += ", with two-sided p" + ("; Holm's method adjusted p over the pairs" if len(self.pairs) > 1 else "")
-        is_chosen = any(one.threshold and one.threshold.rule != GIVEN for one in report.scores.values())
-        return said + (
-            "; for recall and specificity p is approximate, since a threshold was chosen on the same rows"
-            if is_chosen
-            else ""
-        )
+        return sentences
 
     def charts(self, report: "Report") -> Charts:
         ranked = [one for one in report.scores.values() if not one.score.is_yes_no]
@@ -243,79 +231,59 @@ class Compare(Section):
         return charts | ({"compare-roc-log": partial(roc_curves, report, ranked, is_log=True)} if has_room else {})
 
     def json(self, report: "Report") -> Json:
-        def of_pair(pair: Pair) -> Json:
-            found = {key: difference_json(one) for key, one in pair.differences.items()}
-            return (
-                {"first": pair.first.name, "second": pair.second.name}
-                | found.pop("roc_auc")
-                | found
-                | {"verdict": report.style.words(verdict(pair, report))}
-            )
-
-        return {"comparisons": list(map(of_pair, self.pairs))}
+        comparisons = []
+        for pair, verdict in zip(self.pairs, self.verdicts(report), strict=True):
+            better = pair.better(report.asked(Level).confidence)
+            by_measure = {key: difference_json(difference) for key, difference in pair.differences.items()}
+            names = {"first": pair.first.name, "second": pair.second.name}
+            conclusion = {
+                "rests_on": pair.rests_on,
+                "matched_by": pair.matched_rule,
+                "better": better and better.name,
+                "verdict": verdict,
+            }
+            comparisons.append(names | by_measure.pop("roc_auc") | by_measure | conclusion)
+        return {"comparisons": comparisons}
 
     def write(self, report: "Report", prose: Prose) -> None:
-        prose.methods.append(self._method(report))
+        prose.methods += self._methods(report)
         for pair in self.pairs:
-            said = listed(
-                [
-                    say_difference(prose, key, one, len(self.pairs) > 1)
-                    for key, one in pair.compared.items()
-                    if key != "average_precision_step"
+            names = f"{quoted(pair.first.name)} minus {quoted(pair.second.name)}"
+            with prose.about(names):
+                differences = [
+                    say_difference(prose, key, measure_name(pair, key, report.asked(Goals)), difference)
+                    for key, difference in pair.compared.items()
+                    if key in pair.rests_on or difference.p is not None
                 ]
-            )
-            prose.results.append(
-                f"for {quoted(pair.first.name)} minus {quoted(pair.second.name)}, the difference was {said}"
-            )
+            prose.results.append(f"for {names}, the difference was {listed(differences)}")
 
 
-def difference_json(one: Difference) -> Json:
-    return {name: value for name, value in vars(one).items() if name != "interval"} | of_interval(one.interval)
+def _entrant(job: Job, score: Scored) -> Entrant:
+    point = job.needed_for(Point, score)
+    assert point
+    at_target = job.needed_for(AtTarget, score)
+    if at_target and point.threshold and point.threshold.basis is Basis.MATCHED:
+        return Entrant(score, point, at_target.evidence.get(point.threshold.rule))
+    return Entrant(score, point, None)
 
 
-def say_difference(prose: Prose, key: str, one: Difference, has_holm: bool) -> str:
-    title, kind = MEASURES[key]
-    name = title if key == "roc_auc" else title.lower()
-    said = prose.figure(f"the difference in {name}", one.estimate, kind, " percentage points" if kind == "rate" else "")
-    if one.p_holm is not None:
-        p = prose.p(one.p_holm, "Holm-adjusted p" if has_holm else "p")
-        said = f"{said[:-1]}; {p})" if said.endswith(")") else f"{said} ({p})"
-    return f"{said} in {name}"
+def _about_the_threshold(report: "Report") -> str:
+    """Where one score's threshold came from, and what follows from that."""
+    threshold = report.threshold
+    if not threshold or (threshold.rule == GIVEN and not threshold.is_default):
+        return ""
+    caution = ", so optimistic" if threshold.basis is Basis.TUNED else ""
+    origin = capitalised(threshold.origin(report.asked(Goals)))
+    return f"{origin}{caution}. {what_follows(report, report.style)}".strip()
 
 
-def verdict(pair: Pair, report: "Report") -> str:
-    """It rests on what was compared."""
-    first, second, level = quoted(pair.first.name), quoted(pair.second.name), report.asked(Level).confidence
-    found = {key: one for key, one in pair.compared.items() if key != "average_precision_step"}
-    if not (tested := {key: one for key, one in found.items() if one.p_holm is not None}):
-        return f"{first} and {second} cannot be tested: {next(iter(found.values())).reason}."
-    names = {"roc_auc": "ROC AUC"} | {
-        key: key + " at these thresholds" * ("roc_auc" in found) for key in differences.RATES
-    }
-    clear = {key: one for key, one in reversed(tested.items()) if (one.p_holm or 0) < 1 - level}
-    claims = [
-        f"{winner} has a higher {listed(keys).replace(' at these thresholds and', ' and')} than {loser}"
-        for winner, loser, sign in ((first, second, 1), (second, first, -1))
-        if (keys := [names[key] for key, one in clear.items() if sign * (one.difference or 0) > 0])
-    ]
-    said = (
-        f"There is evidence that {', and that '.join(claims)}."
-        if claims
-        else f"These data do not show whether {first} or {second} is better."
-    )
-    ranges = [
-        f"in {names[key]} from {_range(one.interval, MEASURES[key][1], report)}"
-        for key, one in tested.items()
-        if one.interval and key not in clear and (key == "roc_auc" or "roc_auc" not in found)
-    ]
-    adjusted = " after Holm's adjustment" * (len(report.study.scores) > 2)
-    opening = f"No {'other ' * bool(claims)}difference is significant{adjusted}, which does not make them equal"
-    return said + (f" {opening}: {first} minus {second} could lie {listed(ranges)}." if ranges else "")
+def _title_of(pair: Pair) -> str:
+    return f"{pair.first.name} minus {pair.second.name}"
 
 
-def _range(interval: Interval, kind: Kind, report: "Report") -> str:
-    ends = " to ".join(report.style.journal.ends(interval, kind, None))
-    return ends.replace("%", "") + " percentage points" * (kind == "rate")
+def _p_cells(difference: Difference) -> list[Cell]:
+    reason = None if difference.difference is None else difference.reason
+    return [Cell(difference.p, "p", reason=reason), Cell(difference.p_holm, "p")]
 
 
 def _direction(score: Scored) -> str:

@@ -9,7 +9,6 @@ from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.grid import cell_text
 from ..render.json_report import Json
 from ..render.style import NOT_AVAILABLE, Kind
-from ..stats.area_intervals import symmetric
 from ..stats.estimate import Estimate, as_typed, exact_text, undefined
 from ..stats.metrics import METRICS
 from ..text import listed
@@ -74,8 +73,9 @@ def _of_scores(report: "Report") -> Iterator[tuple[str, Convention]]:
     areas, ranking, design = report[Areas].areas, report.score.ranking, report.score.design
     auc = areas["roc_auc"]
     if design.is_plain:  # pROC has no weights or clusters
+        evidence = report[Areas].auc_evidence
         why = "pROC puts DeLong's interval symmetrically around the AUC, which covers too seldom in small studies."
-        theirs = replace(auc, interval=symmetric(auc, report.asked(Uncertainty).certainty))
+        theirs = replace(auc, interval=evidence.symmetric(report.asked(Uncertainty).certainty)) if evidence else auc
         yield "roc_auc_symmetric", Convention("ROC AUC interval", "area", auc, theirs, why)
     why = "scikit-learn starts the curve at precision 1, which no threshold reaches."
     yield "pr_auc_from_one", Convention("PR AUC", "area", areas["pr_auc"], areas["pr_auc_from_one"], why)

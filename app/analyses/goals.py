@@ -8,13 +8,15 @@ from ..errors import Problem
 from ..options import Beta, Level, Population, option
 from ..render.style import stated_percent
 from ..rules import AMOUNT, SHARE, Number
+from ..stats import merits
+from ..stats.at_target import Target
 from ..stats.best import Choice, highest
 from ..stats.counts import MAX_COUNT
 from ..stats.estimate import as_typed, exact_text
 from ..stats.measure import Metric
 from ..stats.metrics import METRICS
 from ..stats.prevalence import NEEDS_BOTH_CLASSES, Factors
-from ..stats.targets import Rules
+from ..stats.targets import Rules, assured_rank
 from ..study import Scored
 from ..text import counted
 from .areas import LargestFpr
@@ -31,6 +33,7 @@ TARGET_OPTIONS = {
     "min_precision": ("min_precision",),
     "max_flagged": ("max_flagged", "capacity"),
 }
+MATCHING = ("min_recall", "min_specificity", "max_fpr")  # these hold one of the two rates at a target
 OPTIMISED = (*BEST_METRICS, "cost")  # the others meet a target, which has a column of its own
 
 
@@ -74,6 +77,18 @@ class Goals(Beta, Population, Level, LargestFpr):
             shares + ([Fraction(self.capacity, self.volume)] if self.capacity and self.volume else []), default=None
         )
 
+    def target(self, rule: str) -> Target:
+        """Of a matching rule."""
+        value = as_typed(getattr(self, rule))
+        if rule == "min_recall":
+            return Target("recall", value)
+        return Target("specificity", 1 - value if rule == "max_fpr" else value)
+
+    def target_in_words(self, rule: str) -> str:
+        """As in “a false positive rate of 1%”."""
+        rate = {"min_recall": "recall", "min_specificity": "specificity", "max_fpr": "false positive rate"}[rule]
+        return f"a {rate} of {stated_percent(getattr(self, rule))}"
+
     def title(self, rule: str) -> str:
         """What a rule seeks, in words."""
         limits = [f"{stated_percent(self.max_flagged)} flagged"] if self.max_flagged else []
@@ -97,7 +112,7 @@ class Goals(Beta, Population, Level, LargestFpr):
         return f"{'the ' * (rule in OPTIMISED)}{title[0].lower()}{title[1:]}"
 
 
-def best_metric(rule: str, score: Scored, prevalence: float | None) -> Metric | None:
+def _best_metric(rule: str, score: Scored, prevalence: float | None) -> Metric | None:
     """At the stated prevalence, which needs both classes."""
     factors, metric = Factors.of(score.steps.positives, score.steps.negatives, prevalence), METRICS[BEST_METRICS[rule]]
     return metric if rule == "youden" else factors.applied_to(metric) if factors else None
@@ -113,8 +128,22 @@ def choose(score: Scored, rules: Sequence[str], goals: Goals) -> dict[str, Choic
     }
 
 
+def merit_of(rule: str, score: Scored, goals: Goals) -> merits.Merit:
+    """A rule in the form in which the bootstrap applies it. The matching rules need no resampling."""
+    if rule == "cost":
+        return merits.lowest_cost(goals.cost_fp or 0, goals.cost_fn or 0, goals.prevalence)
+    if rule == "min_precision":
+        return merits.min_precision(goals.min_precision or 0, goals.prevalence)
+    if rule == "max_flagged":
+        return merits.max_flagged(float(goals.share_flagged or 1), goals.prevalence)
+    if rule == "assured_recall":
+        return merits.max_missed(assured_rank(score.steps.positives, goals.min_recall or 1, goals.confidence) - 1)
+    prevalence = None if rule == "youden" else goals.prevalence  # J is the same at any
+    return merits.highest(METRICS[BEST_METRICS[rule]], goals.beta, prevalence)
+
+
 def _best(rule: str, score: Scored, goals: Goals) -> Choice:
-    metric = best_metric(rule, score, goals.prevalence)
+    metric = _best_metric(rule, score, goals.prevalence)
     return highest(metric, score.ranking, score.steps, goals.beta) if metric else Choice(reason=NEEDS_BOTH_CLASSES)
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from ..render.charts.spec import Axis, Chart, Series
 from ..stats.outline import Outline
 from ..stats.threshold_table import ThresholdTable
-from ..text import clipped
-from .compare import MEASURES
+from ..text import capitalised, clipped
 from .curve_charts import labelled, overlaid, roc_chart, roc_curve
+from .measures import KINDS, NAMES
 from .section import Job, Section
 
 if TYPE_CHECKING:
@@ -23,7 +23,10 @@ MOST_OVERLAID, MOST_DATES_WITH_BARS = 6, 60
 
 
 def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
-    style, (title, kind), pooled = report.style, MEASURES[key], report.metrics[key].value
+    style = report.style
+    title = capitalised(NAMES[key])
+    kind = KINDS[key]
+    pooled = report.metrics[key].value
     if pooled is None:
         return None
     is_trend = sum(group.date is not None for group in groups) > 2
@@ -43,7 +46,7 @@ def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report")
     ]
     name, description = (
         style.words(f"{title} by group"),
-        "Small groups have wide intervals. Look at whether they overlap, not at the order.",
+        "Groups scatter by chance, and small ones most. The table of differences says which gaps are more than that.",
     )
     if is_trend:
         axis = _dates(report.study.summary.group_column or "" if report.study.summary else "", groups)

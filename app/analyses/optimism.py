@@ -10,11 +10,12 @@ from ..render.json_report import Json
 from ..render.prose import Prose
 from ..render.style import at_prevalence
 from ..rules import Switch
-from ..stats import bootstrap
+from ..stats import bootstrap, merits
 from ..stats.estimate import Interval
 from ..stats.metrics import METRICS
+from ..study import Scored
 from ..text import capitalised, counted
-from .goals import Goals, best_metric
+from .goals import BEST_METRICS, Goals, merit_of
 from .section import Job, Section
 from .thresholds import Best
 
@@ -35,6 +36,17 @@ class Resampling(Prevalence):
 
 
 @dataclass(frozen=True)
+class OutOfBag:
+    """A rule's mean value on the cases left out, and the central range of the thresholds that it picked."""
+
+    resamples: int
+    out_of_bag: float | None = None
+    threshold_low: float | None = None
+    threshold_high: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
 class Optimism(Section):
     resampled: dict[str, bootstrap.Resampled]
 
@@ -43,17 +55,24 @@ class Optimism(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        asked, score = job.asked(Resampling), job.score
+        score = job.score
         if score.is_prediction:
             return None
-        metrics = {rule: best_metric(rule, score, asked.prevalence) or METRICS["f1"] for rule in _NAMES}
-        return cls(bootstrap.resample(metrics, score.ranking, score.steps, score.design, score.slots))
+        goals = Goals(prevalence=job.asked(Resampling).prevalence)
+        rules = {rule: merit_of(rule, score, goals) for rule in _NAMES}
+        return cls(score.bootstrap.resample(rules, bootstrap.THOROUGH))
 
-    def found(self, report: "Report") -> dict[str, bootstrap.Optimism]:
-        return {
-            rule: bootstrap.Optimism.of(one, report.asked(Uncertainty).certainty)
-            for rule, one in self.resampled.items()
-        }
+    def found(self, report: "Report") -> dict[str, OutOfBag]:
+        found = {}
+        for rule, resampled in self.resampled.items():
+            if not resampled:
+                found[rule] = OutOfBag(0, reason=resampled.reason)
+                continue
+            left_out = merits.at_prevalence(resampled.left_out, report.asked(Prevalence).prevalence)
+            mean = float(METRICS[BEST_METRICS[rule]].quotient(left_out).mean())
+            low, high = resampled.central_thresholds(report.asked(Uncertainty).certainty.tail)
+            found[rule] = OutOfBag(len(resampled), mean, low, high)
+        return found
 
     def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
         goals, rows = report.asked(Goals), []
@@ -81,10 +100,7 @@ class Optimism(Section):
         yield Table("bootstrap", "How the best thresholds hold up", "Goal", columns, rows, [note], population)
 
     def _method(self, report: "Report") -> str:
-        resamples = counted(len(self.resampled["f1"].thresholds), "resample")
-        return (
-            f"bootstrap, {resamples} {'of whole subjects' if report.score.design.is_clustered else 'within each class'}"
-        )
+        return resampling_in_words(len(self.resampled["f1"]), report.score)
 
     def json(self, report: "Report") -> Json:
         return {
@@ -106,3 +122,8 @@ class Optimism(Section):
                     f"{report.whose}the best {_NAMES[rule]}{where} was {best},"
                     f" and averaged {mean} out of bag ({self._method(report)})"
                 )
+
+
+def resampling_in_words(resamples: int, score: Scored) -> str:
+    drawn = "of whole subjects" if score.design.is_clustered else "within each class"
+    return f"bootstrap, {counted(resamples, 'resample')} {drawn}"

@@ -5,65 +5,95 @@ from itertools import combinations
 from typing import Self
 
 from ..options import Uncertainty
-from ..stats import differences, influence
-from ..stats.area_intervals import least_error, unseen_fall
-from ..stats.differences import Difference, with_holm
+from ..stats import influence
+from ..stats.allowances import Allowance
+from ..stats.area_intervals import fall_by_unseen, least_error, variance_method
+from ..stats.counts import Floats
+from ..stats.design import Design
+from ..stats.differences import Difference, by_standard_error
+from ..stats.intervals import ROUNDING_ERROR, Confidence
+from ..study import Scored
 from .areas import Areas
 from .section import Job, Section
 
-ON_AREAS = {
-    "roc_auc": (influence.on_auc, "DeLong, symmetric"),
-    "average_precision_step": (influence.on_average_precision, "linearised, symmetric"),
-}
+ON_AREAS = ("roc_auc", "average_precision_step")
+# This much of one unseen case's effect, taken as a standard error, keeps the test near its level in the simulation.
+_UNSEEN_AS_ERROR = 1 / 3
+
+
+@dataclass(frozen=True)
+class _Area:
+    value: float
+    influence: Floats  # of each row
+    move_by_unseen: float  # by one heavy case
+
+    @classmethod
+    def of(cls, key: str, score: Scored, areas: Areas) -> "_Area":
+        value = areas.areas[key].value
+        assert value is not None
+        assert score.slots is not None
+        if key == "roc_auc":
+            influences = influence.on_auc(score.steps, value)
+            move = areas.auc_evidence.move_by_unseen(1) if areas.auc_evidence else 0.0
+        else:
+            influences = influence.on_average_precision(score.steps, value)
+            move = fall_by_unseen(value, score.steps, score.design, 1)
+        return cls(value, influence.by_row(influences, score.slots), move)
 
 
 @dataclass(frozen=True)
 class PairedAreas(Section):
-    differences: dict[str, list[Difference]]
+    differences: dict[tuple[int, int, str], Difference]  # by the two scores' places, and the area's key
 
-    asks, needs, is_per_score, is_slow = (Uncertainty,), (Areas,), False, True
+    asks = (Uncertainty,)
+    needs = (Areas,)
+    is_per_score = False
+    is_slow = True
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        if len(scores := job.study.scores) < 2:
+        scores = job.study.scores
+        if len(scores) < 2:
             return None
-        areas = {
-            score.index: one.areas
-            for score, one in zip((one for one in scores if not one.is_prediction), job.needed(Areas), strict=True)
-        }
-        design, confidence, found = job.study.design, job.asked(Uncertainty).certainty, {}
-        for key, (influence_on, method) in ON_AREAS.items():
-            method = method.replace("DeLong", "Obuchowski") if design.is_clustered else method
-            values = {
-                index: value
-                for index, one in areas.items()
-                if (value := one[key].value) is not None and not scores[0].steps.absent_class
-            }
-            by_row = {
-                index: influence.by_row(influence_on(scores[index].steps, value), slots)
-                for index, value in values.items()
-                if (slots := scores[index].slots) is not None
-            }
-            # A third of it, as a standard error, keeps the test near its level in the simulation.
-            falls = {
-                index: unseen_fall(value, scores[index].steps, design, 1) / 3
-                for index, value in values.items()
-                if key != "roc_auc"
-            }
-            tests = []
-            for a, b in combinations(range(len(scores)), 2):
-                if a not in values or b not in values:
-                    tests.append(
-                        Difference(None, reason=scores[0].steps.absent_class or "a yes/no prediction has no area")
-                    )
-                elif variance := design.variance(by_row[a] - by_row[b]):
-                    unseen = falls.get(a, 0) ** 2 + falls.get(b, 0) ** 2
-                    variance, least = (
-                        replace(variance, value=variance.value + unseen),
-                        least_error(design, values[a], values[b]),
-                    )
-                    tests.append(differences.wald(values[a] - values[b], variance, confidence, method, least))
+        absent_class = scores[0].steps.absent_class
+        ranked = [score for score in scores if not score.is_prediction]
+        measured = [] if absent_class else list(zip(ranked, job.needed(Areas), strict=True))
+        confidence = job.asked(Uncertainty).certainty
+        differences = {}
+        for key in ON_AREAS:
+            areas = {score.index: _Area.of(key, score, found) for score, found in measured}
+            for first, second in combinations(range(len(scores)), 2):
+                if first in areas and second in areas:
+                    found = _difference(key, areas[first], areas[second], job.study.design, confidence)
                 else:
-                    tests.append(Difference(values[a] - values[b], reason=design.too_few))
-            found[key] = with_holm(tests)
-        return cls(found)
+                    found = Difference(None, reason=absent_class or "a yes/no prediction has no area")
+                differences[first, second, key] = found
+        return cls(differences)
+
+
+def _difference(key: str, first: _Area, second: _Area, design: Design, confidence: Confidence) -> Difference:
+    difference = first.value - second.value
+    influence_on_difference = first.influence - second.influence
+    variance = design.variance(influence_on_difference)
+    if variance is None:
+        return Difference(difference, reason=design.too_few)
+    allowances = list(variance.allowances)
+    has_variance = variance.value > ROUNDING_ERROR**2
+    if has_variance and not confidence.is_conventional:
+        # A few cases at the top of the ranking, or a few heavy ones, can carry most of the variance.
+        if key != "roc_auc" or design.weight is not None:
+            freedom = design.contributors(influence_on_difference)
+            if freedom < variance.freedom:
+                variance = replace(variance, freedom=freedom)
+                allowances = [Allowance.FEW_INFLUENTIAL]
+        unseen = _UNSEEN_AS_ERROR**2 * (first.move_by_unseen**2 + second.move_by_unseen**2)
+        if unseen:
+            variance = replace(variance, value=variance.value + unseen)
+            allowances.append(Allowance.UNSEEN_WEIGHT)
+        least = least_error(design, first.value, second.value) ** 2
+        if variance.value < least:
+            variance = replace(variance, value=least)
+            allowances.append(Allowance.NEAR_PERFECT)
+    method = variance_method(design) if key == "roc_auc" else "linearised"
+    found = by_standard_error(difference, variance, confidence, f"{method}, symmetric")
+    return replace(found, interval=found.interval and found.interval.allowing(allowances))

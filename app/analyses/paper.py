@@ -10,9 +10,11 @@ from ..render.document import BLANK, COUNT_COLUMNS, Cell, Column, Medium, Row, T
 from ..stats.areas import AREAS
 from ..stats.metrics import METRICS
 from ..text import capitalised, clipped
+from .caveats import what_follows
 from .groups import MOST_PRINTED, GroupResult
 from .point import Point
 from .section import Charts, Section, View
+from .threshold import GIVEN
 
 if TYPE_CHECKING:
     from ..report import Report
@@ -62,7 +64,9 @@ class Paper(Section):
             *(Column(key, _MEASURES[key]) for key in keys),
         ]
         notes = ["The four counts are weighted totals."] * bool(report.study.design.unit)
-        notes += [one[Point].rule_in_words(one) for one in each if one.threshold and one.threshold.rule != "given"]
+        for own in each:
+            if own.threshold and (own.threshold.rule != GIVEN or own.threshold.is_default):
+                notes.append(f"{own[Point].rule_in_words(own)} {what_follows(own, own.style.journal)}".strip())
         yield Table(
             "paper",
             "Diagnostic accuracy",

@@ -9,11 +9,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..errors import Problem, refusal
-from ..options import (
-    Uncertainty,
-    option,
-)
+from ..errors import InputError, Problem, refusal
+from ..options import IntervalMethod, option
 from ..render.charts.spec import Axis, Chart, Marker, Series
 from ..render.document import VALUE, Cell, Headline, Medium, Row, Table
 from ..render.json_report import Json
@@ -21,6 +18,7 @@ from ..render.prose import Prose
 from ..render.style import Style, at_prevalence, stated_percent
 from ..rules import PART, Number
 from ..stats import sample_size
+from ..stats.area_intervals import has_few_out_of_order
 from ..stats.estimate import as_typed, exact_text
 from ..stats.sample_size import MOST_CASES, smallest
 from ..text import counted, listed
@@ -35,7 +33,7 @@ _RATE = replace(PART, description="above 0% and below 100%, such as 90% or 0.9")
 
 
 @dataclass(frozen=True)
-class PlanOptions(Uncertainty):
+class PlanOptions(IntervalMethod):
     sensitivity: float | None = option("Expected sensitivity", _RATE, "Give this, the specificity, or both.")
     specificity: float | None = option("Expected specificity", _RATE)
     auc: float | None = option(
@@ -44,14 +42,14 @@ class PlanOptions(Uncertainty):
     margin: float | None = option(
         "Margin",
         Number("above 0% and below 50%, such as 5% or 0.05", lambda n: 0 < n < 0.5, is_share=True),
-        "Half the interval's width.",
+        "Half the interval's expected width.",
     )
     sensitivity_above: float | None = option("Minimum sensitivity", _RATE, "What the lower limit must exceed.")
     specificity_above: float | None = option("Minimum specificity", _RATE, "What the lower limit must exceed.")
     power: float = option(
         "Power",
         Number("at least 50% and below 100%, such as 80%", lambda n: 0.5 <= n < 1, is_share=True),
-        "The chance of showing it.",
+        "The chance of showing it. With two minimums, of showing both.",
         0.8,
     )
     prevalence: float = option("Prevalence", PART, "Among those recruited, such as 10% or 1 in 200.", is_required=True)
@@ -63,6 +61,11 @@ class PlanOptions(Uncertainty):
     @property
     def minimums(self) -> dict[str, float]:
         return {name: value for name in _CLASS_OF if (value := getattr(self, f"{name}_above"))}
+
+    @property
+    def power_of_each(self) -> float:
+        """The two rates are measured on different cases, so the chances of showing them multiply."""
+        return math.sqrt(self.power) if len(self.minimums) == 2 else self.power
 
     def problems(self) -> Iterator[Problem]:
         if bool(self.auc) == bool(self.rates):
@@ -98,31 +101,12 @@ class Plan(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        asked, needs = job.asked(PlanOptions), {}
-        confidence, margin = asked.certainty, asked.margin or 0
-        for name, rate in asked.rates.items():
-            if asked.minimums:
-                needs[name] = sample_size.size_for_power(rate, asked.minimums[name], asked.power, confidence)
-            else:
-                needs[name] = sample_size.size_for_margin(rate, margin, confidence)
-        totals = [need and math.ceil(need / asked.share(name)) for name, need in needs.items()]
-        if asked.auc:
-            totals = [
-                smallest(
-                    lambda size: (
-                        size * min(asked.prevalence, 1 - asked.prevalence) >= 1 and _auc_margin(asked, size) <= margin
-                    )
-                )
-            ]
-            needs = {name: math.floor((totals[0] or 0) * asked.share(name)) for name in _CLASS_OF}
-        if not all(total and total <= MOST_CASES for total in totals):
-            remedy = "a lower minimum" if asked.minimums else "a wider margin"
-            field = f"{next(iter(asked.minimums))}_above" if asked.minimums else "margin"
-            raise refusal(
-                f"This needs over ten million cases. Allow {remedy}, or recruit where the prevalence is nearer a half.",
-                field,
-            )
-        return cls(asked, {name: need or 0 for name, need in needs.items()}, max(total or 0 for total in totals))
+        asked = job.asked(PlanOptions)
+        needs = _needs_for_auc(asked) if asked.auc else _needs_for_rates(asked)
+        cases = max(math.ceil(need / asked.share(name)) for name, need in needs.items())
+        if cases > MOST_CASES:
+            raise _too_many(asked)
+        return cls(asked, needs, cases)
 
     @property
     def buderer(self) -> int | None:
@@ -166,8 +150,8 @@ class Plan(Section):
             "The total is such that each class is expected to reach its need. It may fall short by chance,"
             " so recruit until both have, and allow for dropouts."
         ]
-        if self.asked.auc and min(self.needs_of.values()) < 20:
-            notes.append("With under 20 cases in a class this formula is too hopeful. Expect a wider interval.")
+        if self.asked.margin:
+            notes.append("The margin is an expected one. About half of such studies get a somewhat wider interval.")
         if self.buderer:
             rows.append(
                 Row(
@@ -199,6 +183,8 @@ class Plan(Section):
                 lines[name.capitalize()] = np.array(
                     [sample_size.margin_of_rate(rate, size, asked.certainty) for size in sizes]
                 )
+        if len(asked.minimums) == 2:
+            lines["Both"] = lines["Sensitivity"] * lines["Specificity"]
         goal, what = (asked.power, "Power") if asked.minimums else (asked.margin or 0, "Margin")
         series = [Series(style.words(name), totals, line, look=look) for look, (name, line) in enumerate(lines.items())]
         return Chart(
@@ -220,31 +206,71 @@ class Plan(Section):
         }
 
     def write(self, report: "Report", prose: Prose) -> None:
-        asked, level = self.asked, report.style.level
-        rates = listed([f"{name} of {stated_percent(rate)}" for name, rate in asked.rates.items()])
-        if asked.auc:
-            aim = (
-                f"to estimate an expected ROC AUC of {exact_text(asked.auc)} to within"
-                f" ±{exact_text(asked.margin or 0)} with {level} confidence (Hanley and McNeil's standard error)"
-            )
-        elif asked.minimums:
-            minimums = listed([f"{name} exceeds {stated_percent(one)}" for name, one in asked.minimums.items()])
-            each = " for each" * (len(asked.minimums) > 1)
-            aim = (
-                f"to show that {minimums}, given an expected {rates}, with {stated_percent(asked.power)} power{each}"
-                f" (the lower limit of a two-sided {level} Clopper–Pearson interval)"
-            )
-        else:
-            points = stated_percent(2 * (asked.margin or 0)).removesuffix("%")
-            aim = (
-                f"to estimate an expected {rates} with a {level} {asked.certainty.method_name} interval at"
-                f" most {points} percentage points wide"
-            )
         needs = listed([counted(need, _CLASS_OF[name][:-1]) for name, need in self.needs_of.items()])
         prose.design.append(
-            f"{aim}, we need {needs}. At a prevalence of {stated_percent(asked.prevalence)},"
-            f" we will recruit {counted(self.cases, 'case')}"
+            f"{self._aim(report.style)}, we need {needs}. At a prevalence of {stated_percent(self.asked.prevalence)},"
+            f" we expect to recruit {counted(self.cases, 'case')} to reach that"
         )
+
+    def _aim(self, style: Style) -> str:
+        asked = self.asked
+        if asked.auc:
+            method = "Hanley and McNeil's standard error"
+            if has_few_out_of_order(asked.auc, min(self.needs_of.values())):
+                method += ", and Newcombe's score method since few cases will be out of order"
+            return (
+                f"to estimate an expected ROC AUC of {exact_text(asked.auc)} with a {style.level} interval"
+                f" expected to reach ±{exact_text(asked.margin or 0)} ({method})"
+            )
+        rates = listed([f"{name} of {stated_percent(rate)}" for name, rate in asked.rates.items()])
+        if asked.minimums:
+            minimums = listed([f"{name} exceeds {stated_percent(least)}" for name, least in asked.minimums.items()])
+            power = f"{stated_percent(asked.power)} power"
+            if len(asked.minimums) == 2:
+                power += f" to show both, which is {style.journal.show(asked.power_of_each)} for each"
+            return (
+                f"to show that {minimums}, given an expected {rates}, with {power}"
+                f" (the lower limit of a two-sided {style.level} Clopper–Pearson interval)"
+            )
+        points = stated_percent(2 * (asked.margin or 0)).removesuffix("%")
+        return (
+            f"to estimate an expected {rates} with a {style.level} {asked.certainty.method_name} interval"
+            f" whose expected width is {points} percentage points"
+        )
+
+
+def _needs_for_rates(asked: PlanOptions) -> dict[str, int]:
+    needs = {}
+    for name, rate in asked.rates.items():
+        if asked.minimums:
+            need = sample_size.size_for_power(rate, asked.minimums[name], asked.power_of_each, asked.certainty)
+        else:
+            need = sample_size.size_for_margin(rate, asked.margin or 0, asked.certainty)
+        if need is None:
+            raise _too_many(asked)
+        needs[name] = need
+    return needs
+
+
+def _needs_for_auc(asked: PlanOptions) -> dict[str, int]:
+    rarer_share = min(asked.prevalence, 1 - asked.prevalence)
+
+    def is_enough(cases: int) -> bool:
+        has_interval = cases * rarer_share >= 2
+        return has_interval and _auc_margin(asked, cases) <= (asked.margin or 0)
+
+    total = smallest(is_enough)
+    if total is None:
+        raise _too_many(asked)
+    return {name: math.ceil(total * asked.share(name)) for name in _CLASS_OF}
+
+
+def _too_many(asked: PlanOptions) -> InputError:
+    remedy = "a lower minimum" if asked.minimums else "a wider margin"
+    field = f"{next(iter(asked.minimums))}_above" if asked.minimums else "margin"
+    return refusal(
+        f"This needs over ten million cases. Allow {remedy}, or recruit where the prevalence is nearer a half.", field
+    )
 
 
 def _auc_margin(asked: PlanOptions, cases: float) -> float:

@@ -1,35 +1,29 @@
 """The operating point: the threshold in use and where it came from, the confusion matrix, and the metrics."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from ..errors import Answer, Notice, Problem, refusal
-from ..options import Uncertainty, check_one_each, one_for, option
+from ..errors import Answer, Notice
+from ..options import Uncertainty
 from ..render.document import VALUE, Cell, Column, Headline, Medium, Row, Table
 from ..render.json_report import Json
 from ..render.prose import Prose
 from ..render.style import Style
-from ..rules import Number, Text
 from ..stats.counts import Counts
 from ..stats.estimate import exact_text
 from ..stats.measure import Metric
 from ..stats.metrics import METRICS, Metrics
-from ..study import Scored, Study
 from ..text import capitalised, counted, listed, quoted
-from .goals import BEST_METRICS, TARGET_OPTIONS, Goals, choose
+from .goals import Goals
 from .section import Job, Section, View
-from .thresholds import FLAG_NOTHING
+from .threshold import GIVEN, Basis, Threshold, ThresholdOptions, threshold_of
 from .working import Working, workings
 
 if TYPE_CHECKING:
     from ..report import Report
 
 
-AUTO, GIVEN = "auto", "given"
-RULES = (*BEST_METRICS, *TARGET_OPTIONS)
-_LIMITS = ("min_specificity", "max_fpr", "max_flagged")  # which flagging nothing always keeps
 _HEADLINES = {
     None: {
         "recall": ("TPR", "True positive rate"),
@@ -59,78 +53,6 @@ NAMES = {
 
 
 @dataclass(frozen=True)
-class ThresholdOptions(Goals):
-    threshold: tuple[float | str, ...] = option(
-        "Threshold",
-        Number("a number such as 0.5, or a rule such as youden", words=(*RULES, AUTO, FLAG_NOTHING)),
-        "A number, or a rule such as youden. A score equal to it is predicted positive.",
-        (0.5,),
-    )
-    choose_on: str | None = option("Choose the threshold on", Text(), "A group. The others then validate it.")
-
-    def problems(self) -> Iterator[Problem]:
-        yield from super().problems()
-        for rule in dict.fromkeys(one for one in self.threshold if one in TARGET_OPTIONS and one not in self.targets):
-            yield Problem(f"The rule {rule} needs its target, {listed(TARGET_OPTIONS[str(rule)], 'or')}.", "threshold")
-        if self.choose_on and not any(one in (*RULES, AUTO) for one in self.threshold):
-            yield Problem("To choose the threshold on a group, give it as a rule, such as youden.", "threshold")
-
-
-@dataclass(frozen=True)
-class Threshold:
-    """A `value` of None flags nothing. `rule` is “given”, or the key of the rule that chose it."""
-
-    value: float | None
-    rule: str
-    chosen_on: str | None
-    limit: float  # the value, or an infinity that no score reaches
-
-    def origin(self, goals: Goals) -> str:
-        if self.rule == GIVEN:
-            return "as given"
-        return f"chosen for {goals.phrase(self.rule)} on {quoted(self.chosen_on) if self.chosen_on else 'these data'}"
-
-    def condition(self, score: Scored) -> str:
-        return "flag nothing" if self.value is None else f"{score.operator} {exact_text(self.value)}"
-
-
-def group_named(name: str, study: Study, field: str) -> int:
-    names = [group.name for group in study.groups]
-    if not names:
-        raise refusal("There are no groups. Give the group column too.", field)
-    if found := [place for same in (str, str.casefold) for place, one in enumerate(names) if same(one) == same(name)]:
-        return found[0]
-    raise refusal(
-        f"There is no group {quoted(name)}.", field, [Answer(f"Use {quoted(one)}", {field: (one,)}) for one in names]
-    )
-
-
-def _threshold_of(job: Job, asked: ThresholdOptions) -> Threshold:
-    score, scores = job.score, job.study.scores
-    if len(asked.threshold) != sum(not one.is_prediction for one in scores):
-        check_one_each("threshold", asked.threshold, len(scores))
-    wanted, nothing = one_for(score.index, asked.threshold), score.ranking.sign * math.inf
-    group = group_named(asked.choose_on, job.study, "choose_on") if asked.choose_on else None
-    if wanted == AUTO:
-        loosest, strictest = score.ranking.extremes()[:: score.ranking.sign]
-        is_usual = score.is_probability and group is None
-        wanted = (
-            strictest if score.is_yes_no else 0.5 if is_usual else loosest if score.steps.absent_class else "youden"
-        )
-    if not isinstance(wanted, str) or wanted == FLAG_NOTHING:
-        return (
-            Threshold(None, GIVEN, None, nothing) if isinstance(wanted, str) else Threshold(wanted, GIVEN, None, wanted)
-        )
-    choice = choose(score if group is None else score.groups[group], [wanted], asked)[wanted]
-    if not choice.counts and not (choice.nearest and wanted in _LIMITS):
-        raise refusal(
-            f"{quoted(score.name)} has no threshold for {asked.phrase(wanted)}: {choice.reason}.", "threshold"
-        )
-    chosen_on = None if group is None else job.study.groups[group].name
-    return Threshold(choice.threshold, wanted, chosen_on, nothing if choice.threshold is None else choice.threshold)
-
-
-@dataclass(frozen=True)
 class Point(Section):
     threshold: Threshold | None
     metrics: Metrics
@@ -141,7 +63,7 @@ class Point(Section):
     @classmethod
     def of(cls, job: Job) -> Self:
         asked = job.asked(ThresholdOptions)
-        threshold = None if job.score.is_prediction else _threshold_of(job, asked)
+        threshold = None if job.score.is_prediction else threshold_of(job.score, job.study, asked)
         return cls(
             threshold,
             Metrics(*job.score.at(threshold.limit if threshold else 1), asked.beta, job.asked(Uncertainty).certainty),
@@ -174,7 +96,8 @@ class Point(Section):
             if self.threshold.value is None
             else f"Positive when {quoted(report.score.name)} {self.threshold.condition(report.score)}"
         )
-        return report.style.words(f"{what}, {self.threshold.origin(report.asked(Goals))}.")
+        caution = ", so the figures at it are optimistic" if self.threshold.basis is Basis.TUNED else ""
+        return report.style.words(f"{what}, {self.threshold.origin(report.asked(Goals))}{caution}.")
 
     def notices(self, report: "Report") -> Iterator[Notice]:
         if not (threshold := self.threshold):
@@ -236,10 +159,11 @@ class Point(Section):
         )
 
     def json(self, report: "Report") -> Json:
-        threshold = self.threshold and {name: getattr(self.threshold, name) for name in ("value", "rule", "chosen_on")}
-        return {"counts": report.counts, "metrics": self.metrics} | (
-            {"threshold": threshold} if report.study.summary else {}
-        )
+        found: Json = {"counts": report.counts, "metrics": self.metrics}
+        if report.study.summary:
+            keys = ("value", "rule", "chosen_on", "is_default", "on_new_data")
+            found["threshold"] = self.threshold and {key: getattr(self.threshold, key) for key in keys}
+        return found
 
     def write(self, report: "Report", prose: Prose) -> None:
         score, threshold, whose = report.score, self.threshold, report.whose
@@ -249,10 +173,11 @@ class Point(Section):
                 if threshold.value is None
                 else f"a case was test-positive when {quoted(score.name)} {threshold.condition(score)}"
             )
-            origin = "" if threshold.rule == GIVEN else f", the threshold {threshold.origin(report.asked(Goals))}"
-            is_validated = threshold.chosen_on and len(report.study.groups) > 1
-            caution = ", so estimates at it are likely to be optimistic" if origin and not is_validated else ""
-            prose.methods.append(f"{whose if threshold.value is None else ''}{rule}{origin}{caution}")
+            if threshold.rule != GIVEN or threshold.is_default:
+                rule += f", a threshold {threshold.origin(report.asked(Goals))}"
+            if threshold.basis is Basis.TUNED:
+                rule += ", so the estimates at it are optimistic"
+            prose.methods.append(whose + rule if threshold.value is None else rule)
         kinds = ("true positive", "false positive", "false negative", "true negative")
         tallies = [
             f"{prose.style.show(count, 'count')} {kind}{'s' * (count != 1)}"
@@ -265,9 +190,13 @@ class Point(Section):
         )
         name = quoted(score.name) if report.study.summary else score.name
         prose.results.append(f"{pooled}{name} gave {'weighted totals of ' * bool(score.design.unit)}{listed(tallies)}")
-        prose.results.append(
-            whose + prose.say(*((name, self.metrics[key], METRICS[key].scale) for key, name in NAMES.items()))
-        )
+        names = dict(NAMES)
+        where = ""
+        if threshold and threshold.basis is Basis.MATCHED and not score.steps.absent_class:
+            del names[report.asked(Goals).target(threshold.rule).measured]  # it is given at the target instead
+            where = "at that threshold, "
+        figures = ((name, self.metrics[key], METRICS[key].scale) for key, name in names.items())
+        prose.results.append(whose + where + prose.say(*figures))
 
 
 def share_of(metric: Metric, counts: Counts[int], style: Style) -> str:

@@ -62,6 +62,13 @@ class Job:
         """For a section of all the scores, one result for each."""
         return [result for result in self.results if isinstance(result, kind)]
 
+    def needed_for(self, kind: type[Found], score: Scored) -> Found | None:
+        """For a section of all the scores, one score's result, if it has one."""
+        for task, result in zip(self.task.needs, self.results, strict=True):
+            if task.score == score.index and isinstance(result, kind):
+                return result
+        return None
+
 
 class Section:
     """A subclass holds one analysis's results. Each method below adds its part to every output."""
@@ -77,6 +84,11 @@ class Section:
     measures: ClassVar[Mapping[str, Mapping[str, Measure]]] = {}  # for the guide, under a heading
 
     @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        """Asked before a slow section waits for its turn."""
+        return True
+
+    @classmethod
     def of(cls, job: Job) -> Self | None:
         """None where it does not apply."""
         return cls()
@@ -86,6 +98,10 @@ class Section:
 
     def headlines(self, report: "Report") -> Iterable[Headline]:
         return ()
+
+    def remarks(self, report: "Report") -> Mapping[str, str]:
+        """A line to stand under a headline, by its key."""
+        return {}
 
     def notices(self, report: "Report") -> Iterable[Notice]:
         return ()

@@ -17,6 +17,7 @@ from ..study import Scored
 from ..text import counted
 from .goals import BEST_METRICS, OPTIMISED, TARGET_OPTIONS, Goals, choose
 from .section import Job, Section, View
+from .threshold import GIVEN
 
 if TYPE_CHECKING:
     from ..report import Report
@@ -31,7 +32,6 @@ EFFECT_TITLES = {
     "false_alarms": "False alarms",
     "misses": "Misses",
 }
-FLAG_NOTHING = "none"
 
 
 @dataclass(frozen=True)
@@ -193,7 +193,7 @@ class Best(Suggestions):
 
     def write(self, report: "Report", prose: Prose) -> None:
         goals, in_use = report.asked(Goals), report.threshold
-        if not in_use or in_use.rule != "given":
+        if not in_use or in_use.rule != GIVEN or in_use.is_default:
             return
         matches = [(rule, one) for rule, one in self.shown(report).items() if in_use.value in (one.nearest or one).ties]
         if matches and not report.score.is_yes_no:
@@ -220,7 +220,7 @@ def _notes(choices: Mapping[str, Choice], goals: Goals, score: Scored) -> Iterat
             ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)
             more = f" and {choice.tie_count - len(choice.ties):,} more" if choice.tie_count > len(choice.ties) else ""
             yield f"{goals.title(rule)} is reached at {choice.tie_count:,} thresholds, strictest first: {ties}{more}."
-    yield "A threshold picked on these data usually does a little worse on new data."
+    yield "A threshold picked on these data does worse on new data. Use one, and the results say by how much."
     if "cost" in choices:
         total = score.design.amount(score.steps.positives + score.steps.negatives)
         yield f"The total cost is for {'a weighted total of ' * bool(score.design.unit)}{total:,.10g} cases."

@@ -12,7 +12,7 @@ from ..stats.counts import MAX_COUNT, Floats
 from ..text import clipped, quoted
 from .categories import are_missing, encode
 from .columns import Column
-from .doubts import about_shared_subjects, beyond_limit
+from .doubts import beyond_limit
 from .groups import MISSING_GROUP, MOST_GROUPS, dates_of, in_natural_order
 from .labels import Sides, label_sides, matching, prediction_sides
 from .rows import HIDDEN, NOT_KEPT, Rows
@@ -100,7 +100,6 @@ def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
                 " so only thresholds within the limits can be judged.",
             )
         )
-    notices += about_shared_subjects(rows)
     summary = Summary(
         source=clipped(source),
         label_column=titles["label_column"] or BY_COLUMN,

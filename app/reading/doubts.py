@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from ..errors import Answer, Notice, Problem
+from ..errors import Answer, Problem
 from ..text import counted, quoted
 from . import names
 from .categories import are_missing, tidy
@@ -205,7 +205,8 @@ def about_subjects(rows: Rows) -> Iterator[Problem]:
     for column in sorted(suspects, key=lambda column: not names.is_subject(column.name)):
         codes, values = rows.codes(column)
         is_known = ~are_missing(values)[codes]
-        apart = [rows.roles.one("group_column"), *(one for one, _ in _splits(rows))]
+        # Another ID may just start again in each group. A subject in two groups makes the pooled rows dependent.
+        apart = [] if names.is_subject(column.name) else [rows.roles.one("group_column"), *dict(_splits(rows))]
         frame = pl.DataFrame([codes, *(rows.codes(one)[0] for one in apart if one)]).filter(rows.mask & is_known)
         if frame.n_unique() < frame.height:
             subjects = frame.to_series().n_unique()
@@ -223,16 +224,6 @@ def about_subjects(rows: Rows) -> Iterator[Problem]:
             )
             yield Problem(message, "cluster_column", answers)
             return
-
-
-def about_shared_subjects(rows: Rows) -> Iterator[Notice]:
-    """Once in each group is no doubt, since each group's own figures are right."""
-    for column in rows.roles.spare if rows.roles.one("group_column") and not rows.options.cluster_column else ():
-        if names.is_subject(column.name) and len(np.unique(codes := rows.kept(rows.codes(column)[0]))) < len(codes):
-            message = (
-                f"The groups share values of {quoted(column.title)}, but are compared as if they were independent."
-            )
-            yield Notice("shared_subjects", f"{message} Make it the subject column to pair them.")
 
 
 def about_limits(rows: Rows) -> Iterator[Problem]:

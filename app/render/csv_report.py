@@ -55,7 +55,7 @@ def _lines(table: Table) -> Iterator[Line]:
             if cell.value == "" and not cell.interval:
                 continue
             ends = cell.interval
-            interval = (ends.low, ends.high, ends.method) if ends else ("", "", "")
+            interval = (ends.low, ends.high, ends.description) if ends else ("", "", "")
             remarks = filter(None, (table.population, cell.detail, cell.reason, ends.reason if ends else None, note))
             yield table.key, row.key, row.title, column.key, cell.value, *interval, "; ".join(remarks)
             note = ""

@@ -62,6 +62,7 @@ class Row:
     in_guide: bool = False
     threshold: str | None = None  # what a click on the row applies
     is_current: bool = False
+    measure: str = ""  # what its figures measure, where neither its title nor their columns' say so
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Headline:
     title: str
     subtitle: str
     cell: Cell
+    remark: str = ""
 
 
 def measured(

@@ -1,11 +1,11 @@
 """A table as strings, laid out for reading: intervals get a column, and reasons and methods become notes."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ..text import quoted
 from .document import Cell, Column, Row, Table
+from .methods_used import MethodsUsed
 from .style import Style
 
 Part = Literal["value", "interval", "joined", "detail"]
@@ -82,25 +82,24 @@ def _note(row: Row) -> str:
     return " ".join(filter(None, dict.fromkeys((row.note, *reasons))))
 
 
-def by_method(methods_of: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    """The figures whose intervals were made alike. Which method a figure takes can depend on its data."""
-    names = defaultdict(list)
-    for name, (first, *others) in methods_of.items():
-        names[f"{first} (or, as the data required, {', or '.join(others)})" if others else first].append(name)
-    return names
-
-
 def _methods(table: Table, style: Style) -> list[str]:
-    methods_of: dict[str, dict[str, None]] = defaultdict(dict)
+    used = MethodsUsed()
+    subject = ""
     for row in table.rows:
+        subject = row.title or subject  # a row without a title goes on from the one above
         for column, cell in zip(table.columns, row.cells, strict=True):
-            if cell.interval and cell.interval.low is not None and not cell.is_ends:
-                name = column.title if table.has_users_titles or table.is_joined else row.title
-                methods_of[name][cell.interval.method] = None
+            if cell.is_ends:
+                continue
+            if table.has_users_titles or table.is_joined:
+                used.note(row.measure or column.title, quoted(subject), cell.interval)
+            else:
+                used.note(row.title, column.title, cell.interval)
     opening = f"In brackets, {style.level} confidence intervals" if table.is_joined else "Confidence intervals (CI)"
-    if len(users := by_method(methods_of)) < 2:
-        return [f"{opening}: {method}." for method in users]
+    figures = used.figures_by_method()
+    if len(figures) < 2:
+        return [f"{opening}: {method}." for method in figures]
     # The commonest method goes last, as "the others", which keeps the note short.
-    *rare, common = sorted(users, key=lambda method: len(users[method]))
-    named = "; ".join(f"{', '.join(users[method])}: {method}" for method in rare)
-    return [f"{opening}. {named}; the others: {common}."]
+    *rare, common = sorted(figures, key=lambda method: len(figures[method]))
+    named = "; ".join(f"{', '.join(figures[method])}: {method}" for method in rare)
+    last = figures[common][0] if len(figures[common]) == 1 else "the others"
+    return [f"{opening}. {named}; {last}: {common}."]

@@ -15,7 +15,12 @@ Json = dict[str, Any]
 def of_interval(interval: Interval | None) -> Json:
     if interval is None:
         return dict.fromkeys(("low", "high", "method", "interval_reason"))
-    return {"low": interval.low, "high": interval.high, "method": interval.method, "interval_reason": interval.reason}
+    return {
+        "low": interval.low,
+        "high": interval.high,
+        "method": interval.description,
+        "interval_reason": interval.reason,
+    }
 
 
 def plain(value: Any) -> Any:

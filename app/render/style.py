@@ -134,6 +134,10 @@ class Style:
             return fixed(value, decimals)
         return self._rounded(value, kind, self._decimals(value, kind, interval))
 
+    def roughly(self, rate: float | None) -> str:
+        """A rate that is only an estimate of what to expect, with two digits."""
+        return replace(self, decimals=0 if self.percent else 2, is_chosen=True).show(rate)
+
     def ends(self, interval: Interval, kind: Kind, value: Number | None) -> list[str]:
         limits = [end for end in (interval.low, interval.high) if end is not None]
         if kind == "exact":

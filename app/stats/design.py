@@ -12,10 +12,11 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from .allowances import Allowance
 from .counts import Floats
+from .weights import HeaviestCases, in_units
 
-_MOST_UNITS = 2.0**48
-_DIVISIBLE = 720_720  # by every number up to 16, so that weights such as 3 and 7 keep their exact ratio
+_ROUNDING = 1e-9
 TOO_FEW = "fewer than two cases in a class"
 TOO_FEW_SUBJECTS = "fewer than two subjects in a class"
 
@@ -32,41 +33,49 @@ class Variance:
         effect = min(max(self.value / self.of_rows, 1.0), self.lump * 2) if self.of_rows > 0 else self.lump
         return effect * (self.critical(z) / z) ** 2
 
+    @property
+    def allowances(self) -> tuple[Allowance, ...]:
+        return () if self.freedom == math.inf else (Allowance.FEW_SUBJECTS,)
+
     def critical(self, z: float) -> float:
         return z if self.freedom == math.inf else -float(scipy.special.stdtrit(self.freedom, scipy.special.ndtr(-z)))
 
 
 @dataclass(frozen=True)
 class Spread:
-    """How the weighted totals of some categories of rows vary. The last three describe each category's class."""
+    """How the weighted totals of some categories of rows vary. Even categories hold positives, odd ones negatives."""
 
     squares: Floats  # each total's variance, had the rows been independent
     covariance: Floats
-    typical: Floats  # the weight of one more case
-    lumps: Floats
-    freedom: Floats
+    unseen: Floats  # the weight of a case that was not drawn, and could have fallen in each
+    lumps: Floats  # of each one's class
+    freedom: Floats  # likewise
+    is_weighted: bool
 
     def merged(self, members: Floats) -> "Spread":
-        """Each row of `members` marks the categories that make up a new one."""
-        first = members.argmax(axis=1)
+        """Each row of `members` marks the categories that make up a new one. Positives and negatives alternate."""
+        pairs = len(members) // 2
         return Spread(
-            members @ self.squares,
-            members @ self.covariance @ members.T,
-            self.typical[first],
-            self.lumps[first],
-            self.freedom[first],
+            squares=members @ self.squares,
+            covariance=members @ self.covariance @ members.T,
+            unseen=np.where(members.any(axis=1), (members * self.unseen).max(axis=1), self.unseen.max()),
+            lumps=np.tile(self.lumps[:2], pairs),
+            freedom=np.tile(self.freedom[:2], pairs),
+            is_weighted=self.is_weighted,
         )
 
     def of_pair(self, index: int) -> "Spread":
         """Four cells, in which one pair of categories is flagged and the others are not."""
         pair, side = np.divmod(np.arange(len(self.squares)), 2)
-        flagged, cleared = (pair == index), (pair != index)
-        merged = self.merged(np.array([rows & (side == one) for rows in (flagged, cleared) for one in (0, 1)], float))
-        return Spread(
-            merged.squares,
-            merged.covariance,
-            *(np.tile(one[:2], 2) for one in (self.typical, self.lumps, self.freedom)),
-        )
+        is_flagged = pair == index
+        is_positive = side == 0
+        cells = [
+            is_flagged & is_positive,
+            is_flagged & ~is_positive,
+            ~is_flagged & is_positive,
+            ~is_flagged & ~is_positive,
+        ]
+        return self.merged(np.array(cells, float))
 
     def variance(self, gradient: Floats, involved: NDArray[np.bool_]) -> Variance | None:
         if (freedom := float(self.freedom[involved].min())) < 1:
@@ -80,7 +89,7 @@ class Class:
     cases: int
     subjects: int
     effective: float  # Kish's sample size of the rows
-    typical: float
+    typical: float  # the mean weight, with each case counted by its weight
     lump: float
 
 
@@ -93,12 +102,18 @@ class Design:
     subject: NDArray[np.intp] | None  # numbered from 0
     subject_ids: NDArray[np.intp] | None  # their numbers among all the groups
     classes: tuple[Class, Class]  # positive, then negative
+    heaviest: HeaviestCases | None  # None if all weights are equal
 
     @classmethod
     def of(
-        cls, truth: NDArray[np.bool_], count: Floats | None, weight: Floats | None, cluster: NDArray[np.intp] | None
+        cls,
+        truth: NDArray[np.bool_],
+        count: Floats | None,
+        weight: Floats | None,
+        cluster: NDArray[np.intp] | None,
+        weights_go_by_class: bool,
     ) -> "Design":
-        weight, unit = _in_units(weight, count)
+        weight, unit = in_units(weight, count)
         ids, subject = (None, None) if cluster is None else _renumbered(cluster)
         side = None if count is None and weight is None and cluster is None else (~truth).view(np.uint8)
         mass = _product(count, weight)
@@ -125,7 +140,8 @@ class Design:
             else Class(0, 0, 0.0, squares.sum() / max(totals.sum(), 1), 1.0)
             for n, g, t, s, lump in zip(cases, subjects, totals, squares.tolist(), lumps.tolist(), strict=True)
         )
-        return cls(truth, count, weight, unit, subject, ids, (first, second))
+        heaviest = None if weight is None else HeaviestCases.of(truth, count, weight, weights_go_by_class)
+        return cls(truth, count, weight, unit, subject, ids, (first, second), heaviest)
 
     @cached_property
     def mass(self) -> Floats | None:
@@ -189,10 +205,8 @@ class Design:
         return Variance(_sum_of_squares(self._by_subject(influence).ravel()), of_rows, freedom, lump)
 
     def contributors(self, influence: Floats) -> float:
-        """How many equal cases a weighted variance rests on: Satterthwaite's degrees of freedom."""
-        if self.weight is None:
-            return math.inf
-        squares = (influence * self.weight) ** 2
+        """How many equal cases a variance rests on: Satterthwaite's degrees of freedom."""
+        squares = (influence if self.weight is None else influence * self.weight) ** 2
         first, second = (
             float(np.sum(one if self.count is None else one * self.count)) for one in (squares, squares**2)
         )
@@ -202,9 +216,22 @@ class Design:
         """For statistics whose influence depends only on a category. Even ones hold positives, odd ones negatives."""
         squares = np.bincount(category, self._of_rows(None), categories).astype(np.float64)
         totals = self._by_subject(None, category, categories) if self.is_clustered else None
-        each = [(one.typical, one.lump, one.subjects - 1 if self.is_clustered else math.inf) for one in self.classes]
-        typical, lumps, freedom = np.array(each * (categories // 2)).T
-        return Spread(squares, np.diag(squares) if totals is None else totals.T @ totals, typical, lumps, freedom)
+        covariance = np.diag(squares) if totals is None else totals.T @ totals
+        unseen = np.ones(categories)
+        if self.heaviest and self.weight is not None:
+            unseen = self.heaviest.unseen_in(category, categories, self.count, self.weight)
+        lumps = [class_.lump for class_ in self.classes]
+        freedom = [class_.subjects - 1 if self.is_clustered else math.inf for class_ in self.classes]
+        pairs = categories // 2
+        return Spread(squares, covariance, unseen, np.tile(lumps, pairs), np.tile(freedom, pairs), bool(self.heaviest))
+
+    def unseen_excess(self, class_index: int) -> float:
+        """By how much an unseen case of a class could outweigh its typical one, as a share of the class's total."""
+        class_ = self.classes[class_index]
+        if not (self.heaviest and class_.cases):
+            return 0.0
+        excess = self.heaviest.unseen_anywhere(class_index) / class_.typical - 1
+        return excess / class_.effective if excess > _ROUNDING else 0.0
 
     def totals(self, category: np.ndarray, categories: int) -> Floats:
         if self.mass is None and categories <= 8:  # several times as fast as bincount
@@ -229,18 +256,6 @@ def _sum_of_squares(values: np.ndarray) -> float:
 def _product(first: Floats | None, second: Floats | None) -> Floats | None:
     """None stands for ones."""
     return second if first is None else first if second is None else first * second
-
-
-def _in_units(weight: Floats | None, count: Floats | None) -> tuple[Floats | None, float | None]:
-    if weight is None or not len(weight):
-        return None, None
-    if (lowest := float(weight.min())) == (highest := float(weight.max())):
-        return None, lowest
-    ratios = weight / (lowest := max(lowest, highest / _MOST_UNITS))
-    room = _MOST_UNITS / float(np.sum(ratios if count is None else ratios * count))
-    base = _DIVISIBLE if room >= _DIVISIBLE else 1
-    ratios *= (times := base * 2.0 ** math.floor(math.log2(room / base)))
-    return np.maximum(np.rint(ratios, out=ratios), 1.0, out=ratios), lowest / times
 
 
 def _renumbered(cluster: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

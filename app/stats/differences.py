@@ -1,20 +1,24 @@
-"""Differences between two scores on the same cases, and between two groups, with their tests."""
+"""A difference with its interval and its test, and Holm's adjustment over many."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
-import numpy as np
 import scipy
 
-from .area_intervals import least_error
-from .counts import Counts, Floats
-from .design import TOO_FEW_SUBJECTS, Design, Spread, Variance
+from .design import Variance
 from .estimate import Estimate, Interval
-from .intervals import RECALL, SPECIFICITY, Confidence, bounded
-from .metrics import METRICS, Metrics
+from .intervals import LOWER, ROUNDING_ERROR, UPPER, Confidence, bounded, tail_beyond
+from .search import crossing
 
-RATES = {"recall": RECALL, "specificity": SPECIFICITY}
+Key = TypeVar("Key", bound=Hashable)
+Reach = Callable[[int, float], float]  # from a figure to its limit, given the side and a normal quantile z
+
+# The range of z searched for a p. At the far end p is about 1e-30, and a smaller one is given as that.
+_NEAREST_Z = 1e-4
+_FARTHEST_Z = 11.5
+_Z_TOLERANCE = 1e-8
 
 
 @dataclass(frozen=True)
@@ -33,135 +37,91 @@ class Difference:
     def estimate(self) -> Estimate:
         return Estimate(self.difference, self.reason if self.difference is None else None, self.interval)
 
+    def is_clear(self, confidence: float) -> bool:
+        """Whether a report may claim it."""
+        return self.p_holm is not None and self.p_holm < 1 - confidence
 
-def with_holm(differences: Sequence[Difference]) -> list[Difference]:
-    """Adjust over those that could be tested."""
-    tested = sorted((one.p, index) for index, one in enumerate(differences) if one.p is not None)
-    adjusted, highest = list(differences), 0.0
-    for rank, (p, index) in enumerate(tested):
-        highest = min(1.0, max(highest, (len(tested) - rank) * p))
-        adjusted[index] = replace(differences[index], p_holm=highest)
+    def is_suggestive(self, confidence: float) -> bool:
+        """Whether it would look real if it were the only thing tested."""
+        if self.interval is None or self.interval.low is None or self.interval.high is None:
+            return False
+        return not self.interval.low <= 0 <= self.interval.high or (self.p is not None and self.p < 1 - confidence)
+
+
+class Bounded(Protocol):
+    """A figure whose limits can be had at any normal quantile z."""
+
+    @property
+    def value(self) -> float: ...
+
+    def limit(self, side: int, z: float) -> float: ...
+
+
+def with_holm(differences: Mapping[Key, Difference], share: float = 1.0) -> dict[Key, Difference]:
+    """Each with its p adjusted over those that could be tested (Holm 1979).
+
+    Where they are only a part of what a report tests, `share` is their part of its risk of a false claim.
+    """
+    tested = {key: difference.p for key, difference in differences.items() if difference.p is not None}
+    adjusted = dict(differences)
+    highest = 0.0
+    for rank, key in enumerate(sorted(tested, key=tested.__getitem__)):
+        highest = max(highest, (len(tested) - rank) * tested[key] / share)
+        adjusted[key] = replace(differences[key], p_holm=min(highest, 1.0))
     return adjusted
 
 
-def _two_sided(z: float, freedom: float) -> float:
-    return 2 * float(scipy.special.ndtr(-abs(z)) if freedom == math.inf else scipy.special.stdtr(freedom, -abs(z)))
+def two_sided_p(z: float, freedom: float = math.inf) -> float:
+    if freedom == math.inf:
+        return 2 * tail_beyond(abs(z))
+    return 2 * float(scipy.special.stdtr(freedom, -abs(z)))
 
 
-def wald(difference: float, variance: Variance, confidence: Confidence, method: str, floor: float = 0.0) -> Difference:
-    if variance.value < 1e-30:  # only rounding
+def by_standard_error(difference: float, variance: Variance, confidence: Confidence, method: str) -> Difference:
+    """A symmetric interval, and the z or t test that goes with it."""
+    error = math.sqrt(max(variance.value, 0))
+    if error < ROUNDING_ERROR:
         alike = "both place every case alike" if difference == 0 else "the gap is the same for every case"
         return Difference(difference, variance=0.0, reason=f"{alike}, so there is no variance to test against")
-    z = difference / (error := math.sqrt(variance.value))
-    half = variance.critical(confidence.z) * max(error, floor)
-    method += ", widened for near-perfect scores" * (error < floor)
-    interval = bounded(method, difference - half, difference + half, floor=-1.0)
-    return Difference(difference, interval, _two_sided(z, variance.freedom), z=z, variance=variance.value)
+    z = difference / error
+    reach = variance.critical(confidence.z) * error
+    interval = bounded(method, difference - reach, difference + reach, floor=-1.0)
+    return Difference(difference, interval, two_sided_p(z, variance.freedom), z=z, variance=variance.value)
 
 
-def unpaired_areas(
-    areas: Sequence[Estimate], designs: Sequence[Design], correlation: float, confidence: Confidence
-) -> Difference:
-    """DeLong's unpaired test, with Welch's degrees of freedom as in pROC."""
-    first, second = areas
-    if first.value is None or second.value is None:
-        return Difference(None, reason=first.reason or second.reason)
-    if first.standard_error is None or second.standard_error is None:
-        return Difference(
-            first.value - second.value,
-            reason=next(one.interval.reason for one in areas if one.interval and one.interval.reason),
-        )
-    a, b = (
-        max(one.standard_error or 0, least_error(design, one.value or 0)) ** 2
-        for one, design in zip(areas, designs, strict=True)
-    )
-    freedoms = [max((one.subjects or one.cases) - 1, 1) for one in designs]
-    freedom = (a + b) ** 2 / (a**2 / freedoms[0] + b**2 / freedoms[1]) if a + b else math.inf
-    value = a + b - 2 * correlation * math.sqrt(a * b)
-    found = wald(first.value - second.value, Variance(value, value, freedom), confidence, "DeLong, symmetric")
-    # A near-perfect group has almost no variance to go on, so the interval rests on each area's own limits.
-    limits = [(one.value or 0, one.low or 0, one.high or 0) for one in areas]
-    return replace(
-        found, interval=_square_and_add(limits[0], limits[1], correlation, "square-and-add of each area's limits")
-    )
+def in_squares(first: float, second: float, correlation: float) -> float:
+    """The reach of a difference, from the reaches of its two terms."""
+    return math.sqrt(max(first**2 + second**2 - 2 * correlation * first * second, 0))
 
 
-def _square_and_add(first: Sequence[float], second: Sequence[float], correlation: float, method: str) -> Interval:
-    """From each one's value, lower limit and upper limit."""
+def square_and_add(first: Bounded, second: Bounded, correlation: float) -> Reach:
+    """The reach of the first minus the second, from each one's own limits (Newcombe 1998a)."""
 
-    def reach(a: float, b: float) -> float:
-        return math.sqrt(max(a * a + b * b - 2 * correlation * a * b, 0))
+    def reach(side: int, z: float) -> float:
+        of_first = abs(first.limit(side, z) - first.value)
+        of_second = abs(second.limit(-side, z) - second.value)
+        return in_squares(of_first, of_second, correlation)
 
-    below, above = reach(first[0] - first[1], second[2] - second[0]), reach(first[2] - first[0], second[0] - second[1])
-    return bounded(method, first[0] - second[0] - below, first[0] - second[0] + above, floor=-1.0)
-
-
-def _wilson(
-    key: str, counts: Counts[int], spread: Spread | None, level: float
-) -> tuple[tuple[float, float, float], float] | None:
-    """A rate with its Wilson limits, and its effective sample size."""
-    evidence, _ = METRICS[key].evidence(counts, 1.0, Confidence(level, "wilson"), spread)
-    if evidence is None:
-        return None
-    tp, fp, fn, tn = evidence.effective_counts()
-    return evidence.share_limits(*RATES[key]), tp + fn if key == "recall" else fp + tn
+    return reach
 
 
-def unpaired_rates(key: str, first: Metrics, second: Metrics, correlation: float, confidence: Confidence) -> Difference:
-    """Newcombe's hybrid Wilson interval, and the N − 1 chi-squared test."""
-    if reason := METRICS[key].why_undefined(first.counts) or METRICS[key].why_undefined(second.counts):
-        return Difference(None, reason=reason)
-    difference = float((METRICS[key].value(first.counts) or 0) - (METRICS[key].value(second.counts) or 0))
-    one, other = (_wilson(key, group.counts, group.spread, confidence.level) for group in (first, second))
-    if not (one and other):
-        return Difference(difference, reason=TOO_FEW_SUBJECTS)
-    (a, m), (b, n) = one, other
-    pooled = (a[0] * m + b[0] * n) / (m + n)
-    variance = (
-        pooled * (1 - pooled) * (1 / m + 1 / n - 2 * correlation / math.sqrt(m * n)) * (m + n) / max(m + n - 1, 0.5)
-    )
-    p = _two_sided(difference / math.sqrt(variance), math.inf) if variance > 0 else 1.0
-    return Difference(difference, _square_and_add(a, b, correlation, "Newcombe's hybrid Wilson method"), p)
+def interval_of(difference: float, reach: Reach, confidence: Confidence, method: str) -> Interval:
+    low = difference - reach(LOWER, confidence.z)
+    high = difference + reach(UPPER, confidence.z)
+    return bounded(method, low, high, floor=-1.0)
 
 
-# A pair's eight categories: 4 if the first score misses the flag, 2 if the second does, and 1 for a negative.
-_CATEGORIES = np.arange(8)
-_CELLS_OF = [
-    np.array([(_CATEGORIES // bit % 2 * 2 + _CATEGORIES % 2) == cell for cell in range(4)], float) for bit in (4, 2)
-]
+def by_inversion(difference: float, reach: Reach, interval: Interval, confidence: Confidence) -> Difference:
+    """With the p at which the interval would just touch 0, so that the test and the interval always agree."""
+    towards_zero = LOWER if difference > 0 else UPPER
 
+    def overshoot(z: float) -> float:
+        return reach(towards_zero, z) - abs(difference)
 
-def paired_rates(key: str, totals: Floats, spread: Spread | None, confidence: Confidence) -> Difference:
-    """Newcombe's paired interval (1998, method 10), and the exact McNemar test."""
-    is_own = np.equal(_CATEGORIES % 2, key != "recall")
-    both, only_first, only_second, neither = totals[is_own][:: 1 if key == "recall" else -1].tolist()
-    if not (size := both + only_first + only_second + neither):
-        return Difference(None, reason=METRICS[key].needs[0].reason)
-    difference = (only_first - only_second) / size
-    first, second = (
-        _wilson(key, Counts(*map(int, cells @ totals)), spread and spread.merged(cells), confidence.level)
-        for cells in _CELLS_OF
-    )
-    if not (first and second):
-        return Difference(difference, reason=TOO_FEW_SUBJECTS)
-    margins = (both + only_first) * (only_second + neither) * (both + only_second) * (only_first + neither)
-    cross, per_case = both * neither - only_first * only_second, size / min(first[1], second[1])
-    correlation = (max(cross - size * per_case / 2, 0) if cross > 0 else cross) / math.sqrt(margins) if margins else 0.0
-    if spread is not None:
-        hits = [
-            (np.array(RATES[key][0]) @ cells - rate[0][0]) * is_own
-            for cells, rate in zip(_CELLS_OF, (first, second), strict=True)
-        ]
-        (a, shared), (_, b) = np.array(hits) @ spread.covariance @ np.transpose(hits)
-        correlation = min(correlation, shared / math.sqrt(a * b)) if a * b > 0 else 0.0
-        signs = np.array([0, 0, 1, 1, -1, -1, 0, 0]) * is_own
-        discordant = spread.variance(signs, is_own)
-        per_case = (
-            max(signs @ spread.covariance @ signs, discordant.of_rows) / (only_first + only_second)
-            if discordant and discordant.of_rows
-            else 1.0
-        )
-        only_first, only_second = only_first / per_case, only_second / per_case
-    fewer, more = sorted((only_first, only_second))
-    p = min(1.0, 2 * float(scipy.special.betainc(more, fewer + 1, 0.5))) if more else 1.0
-    return Difference(difference, _square_and_add(first[0], second[0], correlation, "Newcombe's paired method"), p)
+    if overshoot(confidence.z) < 0:
+        z = crossing(overshoot, confidence.z, _FARTHEST_Z, _Z_TOLERANCE)
+    elif overshoot(_NEAREST_Z) < 0:
+        z = crossing(overshoot, _NEAREST_Z, confidence.z, _Z_TOLERANCE)
+    else:
+        z = 0.0
+    return Difference(difference, interval, two_sided_p(z), z=math.copysign(z, difference))

@@ -1,8 +1,11 @@
 """A value with its interval, or the reason why there is none."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+
+from .allowances import Allowance
 
 Number = float | Fraction
 
@@ -15,6 +18,17 @@ class Interval:
     low: float | None = None
     high: float | None = None
     reason: str | None = None
+    allowances: tuple[Allowance, ...] = ()
+
+    def allowing(self, allowances: Iterable[Allowance]) -> "Interval":
+        return replace(self, allowances=tuple(dict.fromkeys((*self.allowances, *allowances))))
+
+    @property
+    def description(self) -> str:
+        """The method, with the allowances that were added to it."""
+        if not self.allowances:
+            return self.method
+        return f"{self.method}, allowing for {' and '.join(allowance.subject for allowance in self.allowances)}"
 
 
 @dataclass(frozen=True, repr=False)

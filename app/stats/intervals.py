@@ -7,10 +7,15 @@ from functools import cached_property
 
 import scipy
 
+from .allowances import Allowance
 from .estimate import Interval
+from .search import edge
 
 PROPORTION_METHODS = {"exact": "Clopper–Pearson", "wilson": "Wilson"}
 LOG_METHOD = "log method"
+ROUNDING_ERROR = 1e-15  # a standard error below this is zero
+LOWER = -1  # the two sides of an interval
+UPPER = 1
 Four = Sequence[float]  # TP, FP, FN and TN
 
 
@@ -18,6 +23,7 @@ Four = Sequence[float]  # TP, FP, FN and TN
 class Confidence:
     level: float = 0.95
     method: str = "exact"
+    is_conventional: bool = False  # the textbook methods, with no allowance for small or lopsided data
 
     @property
     def tail(self) -> float:
@@ -40,11 +46,9 @@ def bounded(method: str, low: float, high: float, floor: float = 0.0, ceiling: f
     return Interval(method, low, high)
 
 
-def edge(holds: Callable[[float], bool], inside: float, outside: float) -> float:
-    """The last float, going from `inside` to `outside`, at which a condition holds."""
-    while (middle := (inside + outside) / 2) not in (inside, outside):
-        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
-    return inside
+def tail_beyond(z: float) -> float:
+    """The chance that a standard normal value exceeds z."""
+    return math.erfc(z / math.sqrt(2)) / 2
 
 
 def _exact_limit(a: float, b: float, tail: float, rate: float, bound: float) -> float:
@@ -73,15 +77,35 @@ def proportion_limit(hits: float, misses: float, side: int, confidence: Confiden
     return _exact_limit(hits + (side > 0), misses + (side < 0), confidence.tail, hits / trials, float(side > 0))
 
 
+def jeffreys_limit(hits: float, misses: float, side: int, z: float) -> float:
+    """A proportion's limit at any normal quantile z. Unlike Wilson's, it holds far out in the tails of small samples.
+
+    Jeffreys' limits are too close where a count is 0 or 1, so there it is the exact one (Brown and others 2001).
+    """
+    share = hits / (hits + misses)
+    if not (misses if side == UPPER else hits):
+        return share
+    if min(hits, misses) > 1:
+        a, b = hits + 0.5, misses + 0.5
+    elif side == UPPER:
+        a, b = hits + 1, misses
+    else:
+        a, b = hits, misses + 1
+    if side == UPPER:
+        return max(_exact_limit(a, b, tail_beyond(z), share, 1.0), share)
+    return min(_exact_limit(a, b, tail_beyond(z), share, 0.0), share)
+
+
 @dataclass(frozen=True)
 class Evidence:
-    """Four totals, the variance of each, and what one more case would add to each. For plain counts that is 1."""
+    """Four totals, the variance of each, and what an unseen case would add to each. For plain counts that is 1."""
 
     totals: Four
     squares: Four
-    typical: Four
+    unseen: Four
     confidence: Confidence
     is_plain: bool
+    allowances: tuple[Allowance, ...] = ()
 
     @classmethod
     def of_counts(cls, counts: Four, confidence: Confidence) -> "Evidence":
@@ -93,22 +117,22 @@ class Evidence:
     def _sum(self, parts: Four) -> tuple[float, float, float]:
         total = sum(part * one for part, one in zip(parts, self.totals, strict=True))
         square = sum(part * part * one for part, one in zip(parts, self.squares, strict=True))
-        return total, square, max(part * one for part, one in zip(parts, self.typical, strict=True))
+        return total, square, max(part * one for part, one in zip(parts, self.unseen, strict=True))
 
     def share_limits(self, hits: Four, misses: Four) -> tuple[float, float, float]:
         """A share with its limits, given each cell's part in its hits and in its misses.
 
         Each side counts as the number of equal cases that would vary as much. The side that a limit favours gains one
-        typical case, which may not have been seen (Fay 1999). For plain counts this is the usual interval.
+        case, which may not have been seen (Fay 1999). For plain counts this is the usual interval.
         """
         sums = self._sum(hits), self._sum(misses)
         share, limits = sums[0][0] / (sums[0][0] + sums[1][0]), []
         for side in (-1, 1):
             counts, sizes = [], []
-            for (total, square, typical), is_favoured in zip(sums, (side > 0, side < 0), strict=True):
-                total, square = total + typical * is_favoured, square + typical * typical * is_favoured
+            for (total, square, unseen), is_favoured in zip(sums, (side > 0, side < 0), strict=True):
+                total, square = total + unseen * is_favoured, square + unseen * unseen * is_favoured
                 sizes.append(square / total if square else 1.0)
-                counts.append(max(total / sizes[-1] - is_favoured, 0) if total > typical * is_favoured else 0)
+                counts.append(max(total / sizes[-1] - is_favoured, 0) if total > unseen * is_favoured else 0)
             limit = proportion_limit(counts[0], counts[1], side, self.confidence)
             limits.append(
                 limit * sizes[0] / (limit * sizes[0] + (1 - limit) * sizes[1]) if sizes[0] != sizes[1] else limit
@@ -122,10 +146,12 @@ class Evidence:
         found = list(self.totals)
         for a, b in ((0, 2), (1, 3)):
             if total := found[a] + found[b]:
-                half = self.typical[a] / 2  # of a case on each side, for the heavy one that may not have been seen
-                rate = (found[a] + half) / (total + 2 * half)
-                squares = (1 - rate) ** 2 * (self.squares[a] + 2 * half**2) + rate**2 * (self.squares[b] + 2 * half**2)
-                size = max(rate * (1 - rate) * (total + 2 * half) ** 2 / squares - 1, 0.01)
+                # Each side gains half of the heavy case that may not have been seen.
+                padded_total = total + (self.unseen[a] + self.unseen[b]) / 2
+                rate = (found[a] + self.unseen[a] / 2) / padded_total
+                squares = (1 - rate) ** 2 * (self.squares[a] + self.unseen[a] ** 2 / 2)
+                squares += rate**2 * (self.squares[b] + self.unseen[b] ** 2 / 2)
+                size = max(rate * (1 - rate) * padded_total**2 / squares - 1, 0.01)
                 size = min(size, total**2 / (self.squares[a] + self.squares[b]))  # as if heavy cases fell anywhere
                 found[a], found[b] = size * found[a] / total, size * found[b] / total
         return found
@@ -154,15 +180,23 @@ def cell_by_cell(statistic: Callable[[Four], float], evidence: Evidence) -> Inte
     """For a measure of agreement: move each cell in turn to its own limits, and add the effects in squares."""
     totals, tail = list(evidence.totals), evidence.confidence.tail
     value, moves = statistic(totals), []
-    for index, (total, square, typical) in enumerate(zip(totals, evidence.squares, evidence.typical, strict=True)):
+    for index, (total, square, unseen) in enumerate(zip(totals, evidence.squares, evidence.unseen, strict=True)):
         ends = [0.0]
         for share, inverse in ((0.3, scipy.special.gammaincinv), (0.7, scipy.special.gammainccinv)):
-            size = (square + share * typical**2) / (more := total + share * typical)
+            size = (square + share * unseen**2) / (more := total + share * unseen)
             limit = size * float(inverse(more / size, tail)) if total or share > 0.5 else 0.0
             ends.append(statistic([*totals[:index], limit, *totals[index + 1 :]]) - value)
         moves.append(ends)
     low, high = value - math.hypot(*map(min, moves)), value + math.hypot(*map(max, moves))
     return bounded(evidence.named("square-and-add of each cell's gamma limits"), low, high, floor=-1.0)
+
+
+def wald(value: float, standard_error: float | None, confidence: Confidence, method: str, floor: float) -> Interval:
+    """The textbook interval: so many standard errors to each side, cut off at `floor` and at 1."""
+    if not standard_error or standard_error < ROUNDING_ERROR:
+        return Interval(method, reason="the estimated variance is zero")
+    reach = confidence.z * standard_error
+    return bounded(method, value - reach, value + reach, floor)
 
 
 def _around_log(ratio: float, variance: float, confidence: Confidence) -> Interval:

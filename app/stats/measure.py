@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import intervals
+from .allowances import Allowance
 from .counts import Counts, Floats
 from .design import TOO_FEW_SUBJECTS, Spread, Variance
 from .estimate import Estimate, Interval, Number, as_typed
@@ -55,6 +56,7 @@ class Metric(Measure):
     root_of_denominator: bool = False
     is_proportion: bool = False
     interval: Callable[[Evidence], Interval | None] | Literal["share", "cell by cell"] = "share"
+    is_wald_by_convention: bool = False
     factors: tuple[Fraction, Fraction] | None = None  # on the positives and on the negatives, for another prevalence
 
     def why_undefined(self, counts: Counts[int]) -> str | None:
@@ -114,13 +116,16 @@ class Metric(Measure):
         if spread is None:
             value = float(gradient**2 @ cells)
             return Evidence.of_counts(list(counts), confidence), Variance(value, value)
-        involved = self.gradient((cells + spread.typical).tolist(), beta) != 0
+        involved = self.gradient((cells + spread.unseen).tolist(), beta) != 0
         if not (variance := spread.variance(gradient, involved if involved.any() else ~involved)):
             return None, None
         times = variance.inflation(confidence.z)
-        return Evidence(
-            cells, (spread.squares * times).tolist(), (spread.typical * times).tolist(), confidence, is_plain=False
-        ), variance
+        squares = (spread.squares * times).tolist()
+        unseen = (spread.unseen * times).tolist()
+        allowances = variance.allowances
+        if spread.is_weighted:
+            allowances += (Allowance.UNSEEN_CASE,)
+        return Evidence(cells, squares, unseen, confidence, is_plain=False, allowances=allowances), variance
 
     def estimate(
         self, counts: Counts[int], beta: float = 1.0, confidence: Confidence | None = None, spread: Spread | None = None
@@ -134,12 +139,12 @@ class Metric(Measure):
         evidence, variance = self.evidence(counts, beta, confidence, spread)
         if not (evidence and variance):
             return replace(point, interval=None if point.reason else Interval("none", reason=TOO_FEW_SUBJECTS))
-        return Estimate(
-            point.exact,
-            point.reason,
-            self._interval(evidence, beta),
-            None if point.reason else math.sqrt(variance.value),
-        )
+        error = None if point.value is None else math.sqrt(variance.value)
+        if confidence.is_conventional and self.is_wald_by_convention and point.value is not None:
+            wald = intervals.wald(point.value, error, confidence, "Wald", floor=-1.0)
+            return replace(point, interval=wald, standard_error=error)
+        interval = self._interval(evidence, beta)
+        return replace(point, interval=interval and interval.allowing(evidence.allowances), standard_error=error)
 
     def _interval(self, evidence: Evidence, beta: float) -> Interval | None:
         if not isinstance(self.interval, str):

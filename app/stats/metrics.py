@@ -185,6 +185,7 @@ _DEFINITIONS = (
         span=_CHANCE_AT_ZERO,
         ratio=lambda c, _: (2 * (c.tp * c.tn - c.fp * c.fn), c.flagged * c.negatives + c.positives * c.cleared),
         interval="cell by cell",
+        is_wald_by_convention=True,
         needs=(
             Condition(
                 lambda c: c.flagged * c.negatives + c.positives * c.cleared,

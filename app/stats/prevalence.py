@@ -82,7 +82,7 @@ def predictive_values(metrics: Metrics, prevalence: float) -> dict[str, Estimate
                 float(key == "precision") if one is None else (one if key == "precision" else 1) / (1 + one)
                 for one in odds
             )
-            interval = intervals.bounded(method, *sorted(ends))
+            interval = intervals.bounded(method, *sorted(ends)).allowing(limits.allowances)
         error = (
             ratio.standard_error / ratio.value * value * (1 - value) if ratio.standard_error and ratio.value else None
         )

@@ -6,8 +6,11 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
+from .area_intervals import AucEvidence, has_few_out_of_order
 from .counts import Floats
-from .intervals import Confidence, edge, proportion_limit
+from .design import Variance
+from .intervals import LOWER, UPPER, Confidence, proportion_limit
+from .search import edge
 
 MOST_CASES = 10_000_000
 
@@ -36,13 +39,21 @@ def wald_size(rate: float, margin: float, confidence: Confidence) -> float:
 
 
 def margin_of_auc(auc: float, positives: float, negatives: float, confidence: Confidence) -> float:
-    """From Hanley and McNeil's standard error."""
+    """Half the interval's width, from Hanley and McNeil's (1982) standard error.
+
+    Where few cases are out of order, Fourfold reports a wider interval than that, and the plan is for the wider one.
+    """
     spread = (
         auc * (1 - auc)
         + (positives - 1) * (auc / (2 - auc) - auc**2)
         + (negatives - 1) * (2 * auc**2 / (1 + auc) - auc**2)
     )
-    return confidence.z * math.sqrt(max(spread, 0) / (positives * negatives))
+    variance = max(spread, 0) / (positives * negatives)
+    margin = confidence.z * math.sqrt(variance)
+    if not has_few_out_of_order(auc, min(positives, negatives)):
+        return margin
+    expected = AucEvidence(auc, Variance(variance, variance), positives, negatives)
+    return max(margin, (expected.limit(UPPER, confidence.z) - expected.limit(LOWER, confidence.z)) / 2)
 
 
 def _at_least(hits: Floats | float, cases: Floats | float, rate: float) -> Floats:

@@ -10,8 +10,8 @@ from flask import abort, make_response, render_template, request
 
 from ..analyses import ANALYSES
 from ..analyses.goals import TARGET_OPTIONS, Goals
-from ..analyses.point import AUTO, RULES
 from ..analyses.section import Section, Task, View
+from ..analyses.threshold import AUTO, RULES
 from ..calculators import ANALYSIS_KINDS
 from ..cases import stacked
 from ..errors import InputError, Problem

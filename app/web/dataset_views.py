@@ -8,7 +8,7 @@ from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 
 from ..analyses.inputs import summary_tables
-from ..analyses.point import AUTO
+from ..analyses.threshold import AUTO
 from ..errors import InputError
 from ..files import size_of
 from ..options import declared
@@ -29,7 +29,7 @@ from .links import Links
 from .more_files import MOST_FILES, read_alike
 
 blueprint = Blueprint("dataset", __name__, url_prefix="/dataset/<dataset>/<reading>")
-_FOR_ANY_DATA = ("beta", "decimals", "percent", "wording", "confidence", "interval")
+_FOR_ANY_DATA = ("beta", "decimals", "percent", "wording", "confidence", "interval", "conventional")
 _OF_THE_SCORES = ("threshold", "score", "cut", "probabilities")
 
 

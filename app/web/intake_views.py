@@ -56,10 +56,7 @@ def submit() -> ResponseReturnValue:
         elif form.is_undecided:
             form.use.errors = ["There are both rows and a file. Choose which to use."]
         elif is_valid:
-            typed = [
-                text for text in form.threshold.raw_data or () if text.strip()
-            ]  # 0.5 too, since blank means another thing
-            return _to_results(stored, Texts(form.changed() | {"threshold": typed}))
+            return _to_results(stored, form.changed())
         if stored:
             form.show_data(stored)
     except TooLarge as error:

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score, roc_curve
 
+import fourfold
 from fourfold.web.examples import EXAMPLES
 from tests.browser.steps import back, confirm, download, open_data, open_view, pdf_text, press, upload
 from tests.support import SIX_CASES, workbook
@@ -64,7 +65,7 @@ def test_three_markers_to_a_figure_a_table_and_a_paragraph(open_page, tmp_path):
     confirm(page)
     expect(page.locator(".verdict")).to_have_count(1)
     open_view(page, "For a paper")
-    expect(page.locator("#methods-text")).to_contain_text("chosen for the best Youden's J on these data")
+    expect(page.locator("#methods-text")).to_contain_text("chosen by default for the best Youden's J on these data")
     expect(page.locator("#results-text")).to_contain_text("“falling” (lower values positive)")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Copy results").click()
@@ -120,6 +121,30 @@ def test_each_model_at_the_same_false_positive_rate(open_page):
         fpr, recall, _ = roc_curve(cases.fraud, cases[name])
         cell = page.locator("#table-side_by_side").get_by_role("row", name=name).locator("td").nth(1)
         expect(cell).to_contain_text(f"{recall[fpr <= 0.01].max():.4f} (")
+    expect(page.locator(".verdict")).to_contain_text("recall at a false positive rate of 1%")
+    open_view(page, "Results")
+    expect(page.locator(".headline").first).to_contain_text("TPR at FPR 1%")
+    page.get_by_role("link", name="Best J", exact=True).first.click()
+    expect(page.locator(".headline").first).to_contain_text(re.compile(r"About 0\.\d\d on new data"))
+    expect(page.locator("#origin")).to_contain_text("optimistic")
+
+
+def test_conventional_methods_and_a_prevalence_reach_every_view(open_page):
+    cases = pd.read_csv(io.StringIO(EXAMPLES["fraud"].text()))
+    options = {"probabilities": True, "prevalence": 0.01, "conventional": True}
+    expected = fourfold.evaluate(cases.fraud, cases.new_model, **options).to_dict()
+    page = open_page("/dataset")
+    press(page, "Two fraud models")
+    page.get_by_text("Settings", exact=True).click()
+    page.get_by_label("Conventional methods").check()
+    press(page, "Apply settings")
+    expect(page.locator(".headline").nth(3)).to_contain_text(f"{expected['metrics']['roc_auc']['low']:.4f} to")
+    open_view(page, "Calibration")
+    page.get_by_label("Real prevalence").fill("1%")
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator("#table-calibration")).to_contain_text(f"{expected['calibration']['intercept']['value']:.4f}")
+    open_view(page, "For a paper")
+    expect(page.locator("#methods-text")).to_contain_text(re.compile("prevalence of 1%.*DeLong, symmetric"))
 
 
 def test_two_million_transactions_to_500_reviews_a_day(open_page, tmp_path):

@@ -12,6 +12,7 @@ from tests.support import analyse, as_text, of_cases, random_cases, two_scores
 
 LABELS, SCORES = np.array(random_cases(3, 90, 0.4, decimals=2)).T
 OTHER = (SCORES + np.random.default_rng(1).normal(0, 0.2, 90)).round(2)
+AT_2_PERCENT = np.where(LABELS == 1, 0.02 / LABELS.sum(), 0.98 / (1 - LABELS).sum())
 SITES = np.resize(["north", "east", "west"], 90)
 
 
@@ -122,16 +123,21 @@ def test_compare_precision_recall(report):
 def test_reliability(report):
     points, bars = Drawing(report, "reliability").strokes("points", "bars")
     groups = report[Calibration].found.groups
-    assert np.concatenate(points) == near([(one.mean_probability, one.positives / one.cases) for one in groups])
+    ends = np.cumsum([group.cases for group in groups])
+    members = np.split(np.argsort(SCORES), ends[:-1])
+    expected = [
+        [np.average(values[rows], weights=AT_2_PERCENT[rows]) for values in (SCORES, LABELS)] for rows in members
+    ]
+    assert np.concatenate(points) == near(expected)
     assert np.array(bars)[:, :, 1] == near([(one.observed.interval.low, one.observed.interval.high) for one in groups])
 
 
 @pytest.mark.parametrize("sign", [1])
 def test_decision(report):
     model, everyone, _ = Drawing(report, "decision").lines()
-    for t in (0.1, 0.25, 0.4):
-        worth = np.where(LABELS == 1, 1, -t / (1 - t))
-        assert [height_at(model, t), height_at(everyone, t)] == near([(worth * (t <= SCORES)).mean(), worth.mean()])
+    for t in (0.01, 0.02):
+        worth = np.where(LABELS == 1, 1, -t / (1 - t)) * AT_2_PERCENT
+        assert [height_at(model, t), height_at(everyone, t)] == near([worth @ (t <= SCORES), worth.sum()], 0.0005)
 
 
 def test_prevalence(report):

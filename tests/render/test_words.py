@@ -36,7 +36,7 @@ def test_every_step_of_the_arithmetic_has_the_metrics_value():
     [
         (SIX_CASES, []),
         ("1,0.2\n0,0.9\n0,0.6\n", ["auc_below_half"]),
-        ("1,7\n0,3\n0,2\n", ["threshold_outside"]),
+        ("1,0.4\n0,0.3\n0,0.2\n", ["threshold_outside"]),
         ("1,1\n0,0\n0,0\n", ["two_scores"]),
         ("1,0.9\n1,0.2\n1,0.3\n", ["one_class"]),
         ("1,0.9\n0,-999\n0,0.2\n", ["missing_code"]),
@@ -70,7 +70,7 @@ def test_no_evidence_of_a_difference_is_not_called_equality():
     tables = tables_of(analyse(as_text(rows, "label,good,noise,rounded"), score_column=("good", "noise", "rounded")))
     clear, unclear = tables["comparisons"].notes[:2]
     assert re.match("There is evidence that “good” has a higher ROC AUC.* than “noise”", clear)
-    assert "after Holm's adjustment, which does not make them equal" in unclear
+    assert "That does not make them equal" in unclear
     assert "incomplete: 1." in tables["side_by_side"].notes[0]
 
 
@@ -212,3 +212,12 @@ def test_where_scikit_learn_gives_a_zero_for_n_a_it_is_listed(actual, predicted)
         f"{key}_as_zero": one(actual, predicted) for key, one in theirs.items() if report.metrics[key].value is None
     }
     assert {key: value for key, (value, _) in listed_elsewhere(report).items()} == expected
+
+
+def test_a_missing_prediction_is_an_incomplete_row_and_no_inconclusive_result():
+    text = "truth,a,b\n" + "yes,yes,no\nno,no,no\nyes,yes,yes\nno,yes,no\n" * 3 + "yes,,yes\nno,no,\nyes,unclear,no\n"
+    report = analyse(text, label_column="truth", prediction_column=["a", "b"], ignore_prediction="unclear")
+    assert "Left out as incomplete: 3." in tables_of(report)["side_by_side"].notes[0]
+    assert "missing prediction, 1 positive and 1 negative by the reference: 2" in report.prose["results"]
+    flow = report.charts()["flow"]().description
+    assert ("of which 2 were left out" in flow, "Inconclusive: 1 with the condition and 0" in flow) == (True, True)

@@ -62,14 +62,16 @@ ROW = np.arange(len(MARKERS))
 
 
 def test_two_groups_as_procs_unpaired_test():
-    report = fourfold.evaluate(MARKERS.label, MARKERS.smooth, group=np.where(ROW < 90, "early", "late"))
+    report = fourfold.evaluate(
+        MARKERS.label, MARKERS.smooth, group=np.where(ROW < 90, "early", "late"), conventional=True
+    )
     (found,) = report.to_dict()["group_comparisons"]
     assert {name: found["roc_auc"][name] for name in ("z", "p")} == pytest.approx(R["unpaired"])
 
 
 def test_weights_and_clusters_as_the_survey_package():
     """It scales variances by all the clusters, and Fourfold by those of the class."""
-    report = fourfold.evaluate(MARKERS.label, MARKERS.smooth, weight=1 + ROW % 5, cluster=ROW // 3)
+    report = fourfold.evaluate(MARKERS.label, MARKERS.smooth, weight=1 + ROW % 5, cluster=ROW // 3, threshold=0.5)
     for key in ("recall", "specificity", "precision"):
         ours, theirs = report.metrics[key], R[f"survey {key}"]
         assert ours.value == pytest.approx(theirs["value"])

@@ -70,7 +70,7 @@ def test_one_positive_has_an_auc_but_no_interval():
 def test_paired_tests_match_the_quadratic_definition(rows):
     labels, a, b, c, _ = np.repeat(np.array(rows), [row[-1] for row in rows], axis=0).T
     wins = {"a": pairwise_wins(labels, a), "b": pairwise_wins(labels, -b), "c": pairwise_wins(labels, c)}
-    pairs = compare(rows, ("a", "b", "c"), direction=("higher", "lower", "higher"))
+    pairs = compare(rows, ("a", "b", "c"), direction=("higher", "lower", "higher"), conventional=True)
     assert [pair["first"] + pair["second"] for pair in pairs] == ["ab", "ac", "bc"]
     for pair in pairs:
         gap = wins[pair["first"]] - wins[pair["second"]]
@@ -78,7 +78,8 @@ def test_paired_tests_match_the_quadratic_definition(rows):
         assert pair["reason"] or pair["p"] == pytest.approx(
             2 * stats.norm.sf(abs(gap.mean()) / slow_variance(gap) ** 0.5)
         )
-    if tested := [pair for pair in pairs if pair["p"] is not None]:
+    is_ranked = all(len(set(score)) > 2 for score in (a, b, c))  # otherwise the rates decide, and not the areas
+    if is_ranked and (tested := [pair for pair in pairs if pair["p"] is not None]):
         holm = multipletests([pair["p"] for pair in tested], method="holm")[1]
         assert [pair["p_holm"] for pair in tested] == pytest.approx(holm)
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy.special import logit
+from scipy.special import expit, logit
 from sklearn import metrics as sk
 
+import fourfold
 from fourfold import InputError
 from fourfold.analyses.calibration import Calibration
-from fourfold.stats import calibration
+from fourfold.stats import calibration_line
 from tests.support import expanded, of_cases, random_cases
 
 
@@ -69,7 +70,7 @@ def test_what_cannot_be_fitted_is_not_clipped(cases, undefined, reason):
 
 
 def test_a_fit_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(calibration, "MOST_ITERATIONS", 1)
+    monkeypatch.setattr(calibration_line, "MOST_ITERATIONS", 1)
     assert calibrate(random_cases(1)).measures["slope"].reason == "the fit did not converge"
 
 
@@ -77,3 +78,36 @@ def test_a_fit_that_does_not_converge_says_so(monkeypatch):
 def test_other_scores_are_refused(score, direction):
     with pytest.raises(InputError, match=r"(?i)probabilities"):
         of_cases([(1, score), (0, 0.2)], probabilities=True, direction=(direction,))
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_a_stated_prevalence_reweights_every_figure(is_weighted):
+    cases = random_cases(11, 400, share=0.5, decimals=2)
+    labels, scores = np.array(cases).T
+    own = np.random.default_rng(1).lognormal(size=400) if is_weighted else np.ones(400)
+    weights = own * np.where(labels == 1, 0.02 / (own @ labels), 0.98 / (own @ (1 - labels)))
+    report = of_cases(cases, probabilities=True, prevalence=0.02, weight=own if is_weighted else None).to_dict()
+    logits, binomial = logit(scores), sm.families.Binomial()
+    expected = {
+        "brier": sk.brier_score_loss(labels, scores, sample_weight=weights),
+        "brier_baseline": 0.02 * 0.98,
+        "log_loss": sk.log_loss(labels, scores, sample_weight=weights),
+        "intercept": sm.GLM(labels, np.ones(400), binomial, offset=logits, var_weights=weights)
+        .fit(tol=1e-13)
+        .params[0],
+        "slope": sm.GLM(labels, sm.add_constant(logits), binomial, var_weights=weights).fit(tol=1e-13).params[1],
+    }
+    assert {key: report["calibration"][key]["value"] for key in expected} == pytest.approx(expected, rel=1e-5)
+    worth = weights * np.where(labels == 1, 1, -0.05 / 0.95)
+    benefit = {"threshold": 0.05, "model": worth @ (scores >= 0.05), "treat_all": worth.sum()}
+    assert report["net_benefit"][4] == pytest.approx(benefit)
+    assert "At a prevalence of 2%, the Brier score" in report["results"]
+
+
+def test_a_calibrated_model_stays_calibrated_in_a_case_control_sample():
+    rng = np.random.default_rng(12)
+    labels = np.arange(1000) < 500
+    risk = expit(logit(0.02) + 1.5 * rng.normal(1.5 * labels) - 1.5**2 / 2)
+    found = fourfold.evaluate(labels, risk, probabilities=True, prevalence=0.02).to_dict()["calibration"]
+    assert -0.3 < found["intercept"]["low"] < 0 < found["intercept"]["high"] < 0.3
+    assert found["slope"]["low"] < 1 < found["slope"]["high"]

@@ -108,5 +108,5 @@ def test_a_rule_as_the_threshold_gives_that_rules_counts(counted, direction, rul
     goals = {"min_recall": 0.6, "cost_fp": 3, "cost_fn": 1, "max_fpr": 0.25}
     report = of_cases(counted, direction=direction, threshold=rule, **goals)
     found = choices_of(report)[rule]
-    assert report.to_dict()["threshold"] == {"value": found.threshold, "rule": rule, "chosen_on": None}
+    assert (report.threshold.value, report.threshold.rule, report.threshold.chosen_on) == (found.threshold, rule, None)
     assert report.counts == found.counts if found.counts else report.counts.flagged == 0

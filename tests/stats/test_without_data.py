@@ -86,3 +86,29 @@ def test_a_study_planned_for_an_auc_has_about_that_margin():
 def test_the_impossible_is_refused(calculator, options, cause):
     with pytest.raises(fourfold.InputError, match=cause):
         calculator(prevalence=0.1, **options)
+
+
+def test_with_two_minimums_the_power_is_that_of_showing_both():
+    aims = {"sensitivity": (0.95, 0.85), "specificity": (0.9, 0.8)}
+    options = {
+        name + ending: aim for name, pair in aims.items() for ending, aim in zip(("", "_above"), pair, strict=True)
+    }
+    found = fourfold.plan(**options, power=0.8, prevalence=0.2).to_dict()
+    chance = 1
+    for size, (rate, minimum) in zip((found["positives"], found["negatives"]), aims.values(), strict=True):
+        hits = np.arange(size + 1)
+        chance *= stats.binom.pmf(hits, size, rate)[proportion_confint(hits, size, method="beta")[0] > minimum].sum()
+    assert 0.8 <= chance < 0.86
+    assert "80% power to show both, which is 89.4% for each" in found["methods"]
+
+
+@pytest.mark.parametrize(("auc", "margin", "prevalence"), [(0.8, 0.05, 0.25), (0.95, 0.05, 0.1), (0.9, 0.1, 0.33)])
+def test_a_plan_for_an_auc_rounds_each_need_up_and_gets_the_interval_that_it_expects(auc, margin, prevalence):
+    found = fourfold.plan(auc=auc, margin=margin, prevalence=prevalence).to_dict()
+    assert found["positives"] <= found["cases"] * prevalence < found["positives"] + 1
+    assert found["negatives"] <= found["cases"] * (1 - prevalence) + 1e-9
+    labels = np.arange(found["cases"]) < found["positives"]
+    rng = np.random.default_rng(3)
+    means = np.where(labels, auc / (1 - auc), 1)
+    areas = [fourfold.evaluate(labels, rng.exponential(means), threshold=1).metrics["roc_auc"] for _ in range(100)]
+    assert np.median([(area.high - area.low) / 2 for area in areas]) == pytest.approx(margin, rel=0.1)

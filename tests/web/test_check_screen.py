@@ -113,3 +113,13 @@ def test_a_second_file_validates_the_first_and_can_be_removed(visitor):
     rows = [(row.th.text, row.td.text) for row in validated.select(".table-groups tbody tr")]
     assert rows == [("Pasted data The threshold was chosen here.", "40"), ("b.xlsx, late Validation.", "25")]
     assert "40 cases" in visitor.post(validated.select("#add-file form")[1]["action"]).text
+
+
+def test_two_files_that_number_their_patients_alike_share_no_subject(visitor):
+    def cohort(seed):
+        rows = [(place // 2, *case) for place, case in enumerate(random_cases(seed, 40, decimals=2))]
+        return as_text(rows, "patient_id,outcome,level")
+
+    first = confirm(visitor, visitor.post("/dataset", paste=cohort(1)))
+    assert "40 cases from 20 subjects" in first.text
+    assert "80 cases from 40 subjects" in upload(visitor, cohort(2), "b.csv", first.request.path + "add").text

@@ -244,7 +244,7 @@ def test_a_marker_opens_at_its_best_j_and_says_so_everywhere(visitor):
     page = soup(visitor.get(path))
     assert (page.find(id="threshold")["value"], page.select(".notice:not([hidden])")) == ("", [])
     for text in (page.find(id="origin").text, visitor.get(path + "report.csv").text, visitor.get(path + "paper").text):
-        assert re.search(r"≥ 55, (the threshold )?chosen for the best Youden", text)
+        assert re.search(r"≥ 55, (a threshold )?chosen by default for the best Youden", text)
 
 
 def test_only_the_views_that_apply_are_offered(visitor):

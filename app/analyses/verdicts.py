@@ -1,0 +1,83 @@
+"""What may be concluded from a pair's differences, in words."""
+
+from dataclasses import dataclass
+
+from ..render.style import Style
+from ..text import listed, quoted
+from .at_target import name_at_target
+from .goals import Goals
+from .measures import KINDS, NAMES, p_in_words, range_in_words
+from .pairs import CHOSEN_ON_THESE_ROWS, Pair
+
+
+def measure_name(pair: Pair, key: str, goals: Goals) -> str:
+    if pair.matched_rule and key in pair.rests_on:
+        return name_at_target(pair.matched_rule, goals)
+    return NAMES[key]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """It claims only what survives Holm's method, and owns up to whatever else looks real in the table."""
+
+    pair: Pair
+    goals: Goals
+    style: Style
+
+    def __str__(self) -> str:
+        sentences = (self._on_what_decides(), self._on_the_rest(), self._on_what_could_be_chance())
+        return self.style.words(" ".join(filter(None, sentences)))
+
+    def _on_what_decides(self) -> str:
+        pair = self.pair
+        first = quoted(pair.first.name)
+        second = quoted(pair.second.name)
+        tested = [key for key in pair.rests_on if pair.differences[key].p is not None]
+        if not tested:
+            reason = pair.differences[pair.rests_on[0]].reason
+            if reason == CHOSEN_ON_THESE_ROWS:
+                reason = "a threshold was chosen on these rows. Give one that was fixed beforehand"
+            return f"{first} and {second} cannot be tested in {self._names(list(pair.rests_on))}: {reason}."
+        clear = [key for key in tested if self._is_clear(key)]
+        unclear = [key for key in tested if key not in clear]
+        sentences = [f"There is evidence that {self._claims(clear)}."] if clear else []
+        if not pair.better(self.goals.confidence):
+            sentences.append(f"These data do not show whether {first} or {second} is better.")
+        if unclear:
+            ranges = [
+                f"in {self._name(key)} from {range_in_words(key, pair.differences[key], self.style)}" for key in unclear
+            ]
+            caution = "" if clear else "That does not make them equal: "
+            sentences.append(f"{caution}{first} minus {second} could lie {listed(ranges)}.")
+        return " ".join(sentences)
+
+    def _on_the_rest(self) -> str:
+        clear = [key for key in self.pair.compared if key not in self.pair.rests_on and self._is_clear(key)]
+        return f"Apart from that, there is evidence that {self._claims(clear)}." if clear else ""
+
+    def _on_what_could_be_chance(self) -> str:
+        doubtful = [
+            f"in {self._name(key)} ({p_in_words(difference, self.style)})"
+            for key, difference in self.pair.compared.items()
+            if difference.is_suggestive(self.goals.confidence) and not self._is_clear(key)
+        ]
+        return f"Chance could still explain the difference {listed(doubtful)}." if doubtful else ""
+
+    def _claims(self, keys: list[str]) -> str:
+        claims = []
+        for leader in (self.pair.first, self.pair.second):
+            if ahead_in := [key for key in keys if self.pair.leader_in(key) is leader]:
+                other = self.pair.other_than(leader)
+                claims.append(f"{quoted(leader.name)} has a higher {self._names(ahead_in)} than {quoted(other.name)}")
+        return ", and that ".join(claims)
+
+    def _is_clear(self, key: str) -> bool:
+        return self.pair.differences[key].is_clear(self.goals.confidence)
+
+    def _names(self, keys: list[str]) -> str:
+        return listed([self._name(key) for key in keys])
+
+    def _name(self, key: str) -> str:
+        name = measure_name(self.pair, key, self.goals)
+        is_incidental_rate = KINDS[key] == "rate" and key not in self.pair.rests_on
+        return f"{name} at these thresholds" if is_incidental_rate else name
