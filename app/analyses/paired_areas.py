@@ -1,5 +1,6 @@
 """The paired differences in area, which no threshold affects."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
@@ -77,6 +78,8 @@ def _difference(key: str, first: _Area, second: _Area, design: Design, confidenc
     variance = design.variance(influence_on_difference)
     if variance is None:
         return Difference(difference, reason=design.too_few)
+    if confidence.is_conventional:
+        variance = replace(variance, freedom=math.inf)
     allowances = list(variance.allowances)
     has_variance = variance.value > ROUNDING_ERROR**2
     if has_variance and not confidence.is_conventional:

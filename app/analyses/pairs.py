@@ -14,7 +14,7 @@ from .point import Point
 from .threshold import Basis
 
 CHOSEN_ON_THESE_ROWS = "a threshold was chosen on these rows, so a test of this rate would mislead"
-MATCHED_RATE = "both thresholds were set to match this rate"
+MATCHED_RATE = "both thresholds were set to one target for this rate"
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,8 @@ class Pair:
 
     def better(self, confidence: float) -> Scored | None:
         """The test that is clearly ahead in a deciding measure, and does not even look behind in the other."""
+        if any(self.differences[key].p is None for key in self.rests_on):
+            return None
         for key in self.rests_on:
             if self.differences[key].is_clear(confidence):
                 leader = self.leader_in(key)

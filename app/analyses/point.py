@@ -174,7 +174,8 @@ class Point(Section):
                 else f"a case was test-positive when {quoted(score.name)} {threshold.condition(score)}"
             )
             if threshold.rule != GIVEN or threshold.is_default:
-                rule += f", a threshold {threshold.origin(report.asked(Goals))}"
+                rule += " at a threshold " if threshold.value is None else ", a threshold "
+                rule += threshold.origin(report.asked(Goals))
             if threshold.basis is Basis.TUNED:
                 rule += ", so the estimates at it are optimistic"
             prose.methods.append(whose + rule if threshold.value is None else rule)

@@ -89,7 +89,7 @@ def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Thresh
         message = f"{quoted(score.name)} has no threshold for {asked.phrase(wanted)}: {choice.reason}."
         raise refusal(message, "threshold")
     chosen_on = None if group is None else study.groups[group].name
-    basis = _basis_of(wanted, score, is_on_some_rows=group is not None and len(study.groups) > 1)
+    basis = _basis_of(wanted, score, choice.threshold, is_on_some_rows=group is not None and len(study.groups) > 1)
     limit = score.beyond_all if choice.threshold is None else choice.threshold
     return Threshold(choice.threshold, wanted, chosen_on, is_default, basis, limit)
 
@@ -117,9 +117,10 @@ def _default_for(score: Scored, is_chosen_on_a_group: bool) -> float | str:
     return loosest if score.steps.absent_class else "youden"
 
 
-def _basis_of(rule: str, score: Scored, is_on_some_rows: bool) -> Basis:
-    if score.is_yes_no:
-        return Basis.FIXED  # two values leave nothing to tune
+def _basis_of(rule: str, score: Scored, threshold: float | None, is_on_some_rows: bool) -> Basis:
+    is_only_useful_one = score.is_yes_no and threshold == score.ranking.extremes()[:: score.ranking.sign][-1]
+    if is_only_useful_one and rule not in MATCHING:
+        return Basis.FIXED
     if is_on_some_rows:
         return Basis.DERIVED
     return Basis.MATCHED if rule in MATCHING else Basis.TUNED

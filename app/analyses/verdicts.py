@@ -39,10 +39,13 @@ class Verdict:
                 reason = "a threshold was chosen on these rows. Give one that was fixed beforehand"
             return f"{first} and {second} cannot be tested in {self._names(list(pair.rests_on))}: {reason}."
         clear = [key for key in tested if self._is_clear(key)]
-        unclear = [key for key in tested if key not in clear]
+        unclear = [key for key in tested if not pair.differences[key].is_suggestive(self.goals.confidence)]
         sentences = [f"There is evidence that {self._claims(clear)}."] if clear else []
         if not pair.better(self.goals.confidence):
             sentences.append(f"These data do not show whether {first} or {second} is better.")
+        for key in pair.rests_on:
+            if key not in tested:
+                sentences.append(f"They cannot be tested in {self._name(key)}: {pair.differences[key].reason}.")
         if unclear:
             ranges = [
                 f"in {self._name(key)} from {range_in_words(key, pair.differences[key], self.style)}" for key in unclear
@@ -56,11 +59,14 @@ class Verdict:
         return f"Apart from that, there is evidence that {self._claims(clear)}." if clear else ""
 
     def _on_what_could_be_chance(self) -> str:
-        doubtful = [
-            f"in {self._name(key)} ({p_in_words(difference, self.style)})"
-            for key, difference in self.pair.compared.items()
-            if difference.is_suggestive(self.goals.confidence) and not self._is_clear(key)
-        ]
+        confidence = self.goals.confidence
+        doubtful = []
+        for key, difference in self.pair.compared.items():
+            if difference.is_suggestive(confidence) and not self._is_clear(key):
+                evidence = p_in_words(difference, self.style)
+                if (difference.p or 0) >= 1 - confidence:
+                    evidence += ", by an exact test that is stricter than the interval"
+                doubtful.append(f"in {self._name(key)} ({evidence})")
         return f"Chance could still explain the difference {listed(doubtful)}." if doubtful else ""
 
     def _claims(self, keys: list[str]) -> str:

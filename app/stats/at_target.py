@@ -25,6 +25,7 @@ from .rates import Proportion, proportion_of
 
 METHOD = "square-and-add of the rate's Jeffreys limits and the threshold's order-statistic limits"
 PAIRED_METHOD = "paired square-and-add of the rates' Jeffreys limits and the thresholds' order-statistic limits"
+_SHORT_STEP = 3  # a third of the way is near enough to show the slope where the figure lies
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,13 @@ class RateAtTarget:
         return abs(self.rate.limit(side, z) - self.rate.value)
 
     def reach_by_threshold(self, ranking: Ranking, side: int, z: float) -> float:
+        reach = self._move_along_curve(ranking, side, z)
+        if not self.is_between_thresholds:
+            return reach
+        # Tied scores give the curve corners. Just short of one it flattens out, though the truth may lie above it.
+        return max(reach, self._move_along_curve(ranking, side, z / _SHORT_STEP) * _SHORT_STEP)
+
+    def _move_along_curve(self, ranking: Ranking, side: int, z: float) -> float:
         """The number of the held class's cases beyond the true threshold is binomial, so two ranks bracket it."""
         is_looser = (side == UPPER) == (self.target.measured == "recall")
         share = float(self.target.share_flagged)

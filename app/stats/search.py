@@ -32,7 +32,7 @@ def crossing(excess: Callable[[float], float], inside: float, outside: float, to
     inside_moved_last = None
     for _ in range(_MOST_STEPS):
         guess = inside + (outside - inside) * at_inside / (at_inside - at_outside)
-        if guess in (inside, outside):
+        if not min(inside, outside) < guess < max(inside, outside):
             guess = (inside + outside) / 2
         at_guess = excess(guess)
         if at_guess == 0 or math.isclose(guess, previous, rel_tol=tolerance):

@@ -173,3 +173,21 @@ def test_the_methods_explain_each_allowance_that_was_applied_and_no_other(option
     explained = {allowance.name for allowance in Allowance if allowance.recipe[1:] in methods}
     intervals = " ".join(re.findall(r"'method': ([^}]*)", str(document)))
     assert expected <= explained == {allowance.name for allowance in Allowance if allowance.subject in intervals}
+
+
+def test_a_target_that_one_two_valued_score_just_misses_makes_no_winner():
+    scores = {"a": [1, 0, 1, 0, 0], "b": [1, 0, 1, 1, 0]}
+    pair = pair_of([1, 1, 0, 0, 0], scores, count=[80, 20, 10, 1, 89], threshold="max_fpr", max_fpr=0.1)
+    assert (pair["rests_on"], "evidence" in pair["verdict"], pair["specificity"]["p"]) == (["recall"], False, None)
+
+
+def test_no_yes_no_test_wins_while_its_other_rate_cannot_be_tested():
+    pair = pair_of([1] * 30, {"a": [True] * 30, "b": [True] * 15 + [False] * 15})
+    assert (pair["better"], "cannot be tested in specificity" in pair["verdict"]) == (None, True)
+
+
+def test_a_verdict_says_why_an_interval_that_leaves_out_0_is_not_enough():
+    pair = pair_of([1] * 20 + [0] * 20, {"a": [True] * 20 + [False] * 20, "b": [True] * 15 + [False] * 25})
+    assert (pair["recall"]["low"] > 0, pair["better"]) == (True, None)
+    assert "in recall (p = 0.063, adjusted p = 0.125, by an exact test that is stricter" in pair["verdict"]
+    assert "could lie in recall" not in pair["verdict"]

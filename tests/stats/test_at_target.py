@@ -78,3 +78,13 @@ def test_two_tests_are_compared_at_the_target_and_p_agrees_with_the_interval(rul
     assert (found["p"] < 0.05) == (found["low"] > 0)
     swapped = fourfold.evaluate(labels, dict(reversed(scores.items())), **options).to_dict()["comparisons"][0][measured]
     assert (-swapped["high"], -swapped["low"], swapped["p"]) == pytest.approx((found["low"], found["high"], found["p"]))
+
+
+def test_the_interval_holds_where_the_target_lies_at_a_corner_of_the_curve():
+    rng = np.random.default_rng(2)
+    held = []
+    for _ in range(300):
+        counts = np.append(rng.multinomial(1000, [0.1, 0.1, 0.8]), rng.multinomial(200, [0.6, 0.35, 0.05]))
+        found = at_target(fourfold.evaluate([1, 1, 1, 0, 0, 0], [1, 2, 3] * 2, count=counts, max_fpr=0.05), "max_fpr")
+        held.append(found["low"] <= 0.8 <= found["high"])
+    assert np.mean(held) > 0.93

@@ -161,3 +161,13 @@ def test_a_tiny_group_that_happens_to_be_separated_is_not_taken_as_certain():
 def test_na_is_a_group_among_codes_like_it():
     for names, expected in ((["EU", "NA"], ["EU", "NA"]), (["north", "NA"], ["north", "(missing)"])):
         assert list(fourfold.evaluate([1, 0], [0.9, 0.2], group=names).groups) == expected
+
+
+def test_groups_of_three_subjects_have_a_test_however_far_apart_they_are():
+    rng = np.random.default_rng(0)
+    subject = np.arange(120) // 20
+    for _ in range(40):
+        labels = rng.random(120) < 0.5
+        scores = rng.normal(labels * np.where(subject < 3, 3, -1))
+        (found,) = comparisons(labels, scores, group=subject // 3, cluster=subject, threshold=1)
+        assert 0 < found["roc_auc"]["p"] <= 1
