@@ -52,6 +52,10 @@ def _auc(report: fourfold.Report) -> float | None:
     return found.get("groups", [found])[0]["metrics"]["roc_auc"]["value"]  # type: ignore[no-any-return]
 
 
+def _compared(labels: np.ndarray, first: np.ndarray, second: np.ndarray, fpr: float) -> fourfold.Report:
+    return fourfold.evaluate(labels, {"first": first, "second": second}, threshold="max_fpr", max_fpr=fpr)
+
+
 def _scikit_learn(labels: np.ndarray, scores: np.ndarray, weights: np.ndarray | None = None) -> float:
     metrics.average_precision_score(labels, scores, sample_weight=weights)
     return float(metrics.roc_auc_score(labels, scores, sample_weight=weights))
@@ -86,6 +90,7 @@ def table(rows: int, files: Mapping[str, Dataset], repeats: int) -> Iterator[str
     rng, rows = np.random.default_rng(1), max(rows, 20_000)
     y = rng.random(rows) < 0.1
     s, g, w = rng.normal(1.5 * y), rng.integers(GROUPS, size=rows), rng.lognormal(size=rows)
+    other = s + rng.normal(0, 0.5, rows)
     subjects, few, tiny = np.arange(rows) // 3, slice(max(rows // 10, 20_000)), slice(1000)
     book, text, lines = (files[name].path for name in ("workbook", "free text", "JSON Lines"))
 
@@ -112,6 +117,11 @@ def table(rows: int, files: Mapping[str, Dataset], repeats: int) -> Iterator[str
             {"scikit-learn": lambda: _scikit_learn(y, s, w)},
         ),
         "… in clusters of 3": (lambda: _auc(fourfold.evaluate(y, s, cluster=subjects)), {}),
+        "… two scores compared at an FPR of 0.1%": (lambda: _auc(_compared(y, s, other, 0.001)), {}),
+        "400 cases, two scores compared at an FPR of 5%": (
+            lambda: _auc(_compared(y[:400], s[:400], other[:400], 0.05)),
+            {},
+        ),
         f"{len(y[few]):,} cases in {GROUPS} groups": (
             lambda: _auc(fourfold.evaluate(y[few], s[few], group=g[few])),
             {"fairlearn": lambda: _fairlearn(y[few], s[few], g[few])},
