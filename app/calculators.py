@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from .analyses import ANALYSES, OF_FOUR_COUNTS
-from .analyses.inputs import Settings
-from .analyses.plan import Plan, PlanOptions
-from .analyses.rates import RateOptions, Rates
-from .analyses.section import Section
 from .cases import Cases
 from .options import Beta, Cells, Direction, Display, Option, Options, OptionSet, Population, Uncertainty, declared
 from .reading.options import LabelOptions, ReadOptions
-from .reading.proposal import read
+from .reading.proposal.propose import read
 from .reading.table import Table
 from .report import Report, analyse
+from .sections import ANALYSES, OF_FOUR_COUNTS
+from .sections.inputs import Settings
+from .sections.plan import Plan, PlanOptions
+from .sections.rates import RateOptions, Rates
+from .sections.section import Section
 from .settings import Limits
 from .stats.counts import Counts
 from .study import Study

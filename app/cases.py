@@ -79,6 +79,7 @@ class Score:
     name: str
     values: Floats
     is_prediction: bool = False
+    reference: str = ""  # what an option must say to mean its column
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ import click
 from . import __version__, library
 from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator
 from .errors import Given, InputError, refusal
+from .exports.formats import FORMATS, PdfUnavailable, format_for
 from .options import Cells, declared
-from .render.formats import FORMATS, PdfUnavailable, format_for
 from .report import Report
 from .rules import Switch
 from .settings import BadSetting, Settings

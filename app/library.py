@@ -9,16 +9,16 @@ from typing import IO, Any
 
 import polars as pl
 
-from .analyses import ANALYSES
 from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, study_of
 from .errors import refusal
-from .reading.columns import describe
+from .reading.formats.sources import open_file, open_frame
+from .reading.formats.typed_table import FrameTable, as_series
 from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions
-from .reading.sources import open_file, open_frame
+from .reading.proposal.columns import describe
 from .reading.table import Table
-from .reading.typed_table import FrameTable, as_series
 from .report import Report, analyse
+from .sections import ANALYSES
 from .settings import Limits
 
 Values = Any  # a list, a NumPy array, or a pandas or polars Series

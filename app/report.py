@@ -11,21 +11,21 @@ from typing import Any
 import polars as pl
 
 from . import __version__
-from .analyses.curves import Curves
-from .analyses.groups import GroupResult, Groups
-from .analyses.new_data import NewData
-from .analyses.point import Point
-from .analyses.section import Charts, Found, Job, Section, Task
-from .analyses.threshold import Threshold
 from .errors import Notice, refusal
+from .exports.formats import FORMATS, format_for
+from .exports.text_report import text_report
 from .files import write_whole
 from .options import Display, Kind, Level, Options, Prevalence
 from .render.document import Headline, Medium, Table
-from .render.formats import FORMATS, format_for
-from .render.json_report import merge, plain
+from .render.json_values import merge, plain
 from .render.prose import Prose
 from .render.style import Style
-from .render.text_report import text_report
+from .sections.curves import Curves
+from .sections.groups import GroupResult, Groups
+from .sections.new_data import NewData
+from .sections.point import Point
+from .sections.section import Charts, Found, Job, Section, Task
+from .sections.threshold import Threshold
 from .stats.counts import Counts
 from .stats.estimate import Estimate
 from .study import Scored, Study

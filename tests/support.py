@@ -12,8 +12,8 @@ import pytest
 from hypothesis import strategies as st
 
 import fourfold
-from fourfold.analyses.thresholds import Best, Targets
-from fourfold.render.formats import FORMATS
+from fourfold.exports.formats import FORMATS
+from fourfold.sections.thresholds import Best, Targets
 
 SIX_CASES = "label,score\n1,0.9\n0,0.7\n1,0.6\n0,0.4\n1,0.3\n0,0.1\n"
 _ABOUT_THE_FILE = ("input", "methods", "results", "paragraph", "notices", "settings")

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from benchmarks.serving import FOURFOLD
 from fourfold.cli import main
-from fourfold.render.formats import FORMATS
+from fourfold.exports.formats import FORMATS
 from fourfold.web.examples import EXAMPLES
 from tests.support import SIX_CASES
 

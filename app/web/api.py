@@ -12,11 +12,11 @@ from werkzeug.exceptions import ClientDisconnected
 
 from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, study_of
 from ..errors import InputError, refusal
+from ..exports.formats import FORMATS, format_for
 from ..files import size_of
 from ..options import Options
+from ..reading.formats.sources import is_packed, open_file
 from ..reading.options import ReadOptions
-from ..reading.sources import is_packed, open_file
-from ..render.formats import FORMATS, format_for
 from ..report import Report, analyse
 from ..rules import Switch
 from ..settings import MEGABYTE

@@ -9,8 +9,8 @@ from werkzeug.datastructures import MultiDict
 from ..cases import LabelCount
 from ..errors import Given, Problem, likely_options
 from ..reading.options import MOST_SCORES, NONE, SEPARATORS
-from ..reading.proposal import Heading, Proposal
-from ..reading.roles import OPTIONAL_ROLES, ROLES
+from ..reading.proposal.propose import Heading, Proposal
+from ..reading.proposal.roles import OPTIONAL_ROLES, ROLES
 from ..text import quoted
 from .forms import Texts
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from flask import Flask, current_app, g, request, session
 
-from ..analyses.section import Section, Task
+from ..sections.section import Section, Task
 from ..settings import MEGABYTE, Settings
 from ..study import Study
 from .cache import ResultCache

@@ -8,18 +8,18 @@ from typing import Any, NoReturn
 
 from flask import abort, make_response, render_template, request
 
-from ..analyses import ANALYSES
-from ..analyses.goals import TARGET_OPTIONS, Goals
-from ..analyses.section import Section, Task, View
-from ..analyses.threshold import AUTO, RULES
 from ..calculators import ANALYSIS_KINDS
 from ..cases import stacked
 from ..errors import InputError, Problem
 from ..options import Options, one_for
+from ..reading.formats.sources import is_packed, open_file
 from ..reading.options import ReadOptions
-from ..reading.proposal import Proposal, propose
-from ..reading.sources import is_packed, open_file
+from ..reading.proposal.propose import Proposal, propose
 from ..report import Report, analyse
+from ..sections import ANALYSES
+from ..sections.goals import TARGET_OPTIONS, Goals
+from ..sections.section import Section, Task, View
+from ..sections.threshold import AUTO, RULES
 from ..stats.bootstrap import on_progress
 from ..study import Study
 from . import context

@@ -7,15 +7,15 @@ from typing import Any
 from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 
-from ..analyses.inputs import summary_tables
-from ..analyses.threshold import AUTO
 from ..errors import InputError
+from ..exports.csv_report import threshold_csv
 from ..files import size_of
 from ..options import declared
 from ..reading.options import NONE, LayoutOptions, ReadOptions
-from ..render.csv_report import threshold_csv
 from ..render.style import Style
 from ..report import Report
+from ..sections.inputs import summary_tables
+from ..sections.threshold import AUTO
 from ..study import Study
 from ..text import clipped
 from . import context

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from flask import Response, abort
 
+from ..exports.formats import FORMATS
+from ..exports.pdf_report import html_of
 from ..render.charts.svg import png, svg
-from ..render.formats import FORMATS
-from ..render.pdf_report import html_of
 from ..report import Report
 from . import context
 

@@ -12,7 +12,7 @@ from flask import Flask, Response, current_app, make_response, render_template, 
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from ..errors import Given, Problem, likely_options
-from ..render.formats import PdfUnavailable, dumps
+from ..exports.formats import PdfUnavailable, dumps
 from . import context
 from .printers import TookTooLong
 from .store import NotKept, OverShare

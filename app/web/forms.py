@@ -6,11 +6,11 @@ from typing import Any
 
 from wtforms import Field, Form
 
-from ..analyses.rates import odds_in_words
 from ..errors import InputError, Problem
 from ..options import Option, Options, OptionSet, declared
 from ..render.style import stated_percent
 from ..rules import Choice, Number, Switch
+from ..sections.rates import odds_in_words
 
 
 class Texts(dict[str, list[str]]):

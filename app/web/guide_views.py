@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from ..analyses import ANALYSES
+from ..sections import ANALYSES
 from . import context
 
 blueprint = Blueprint("guide", __name__)

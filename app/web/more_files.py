@@ -5,9 +5,9 @@ from typing import IO, Any
 
 from ..cases import Cases
 from ..errors import InputError, refusal
+from ..reading.formats.sources import open_file
 from ..reading.options import NONE, ReadOptions
-from ..reading.proposal import Proposal, read
-from ..reading.sources import open_file
+from ..reading.proposal.propose import Proposal, read
 from ..reading.table import Table
 from ..settings import Limits
 from ..text import quoted

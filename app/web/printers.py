@@ -9,7 +9,7 @@ import sys
 import threading
 from typing import IO
 
-from ..render.formats import PdfUnavailable
+from ..exports.formats import PdfUnavailable
 
 _JOBS_FOR_EACH = 200  # then a new one starts, in case it has grown
 
@@ -85,7 +85,7 @@ def serve() -> None:
     if hasattr(os, "nice"):
         os.nice(5)
     try:
-        from ..render.pdf_layout import pdf_of
+        from ..exports.pdf_layout import pdf_of
     except OSError:
         _receive(sys.stdin.buffer)
         return _send(out, b"")

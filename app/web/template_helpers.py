@@ -4,11 +4,11 @@ import numpy as np
 from flask import Flask
 from flask_wtf.csrf import generate_csrf
 
-from ..analyses.curves import Curves
-from ..analyses.point import Point
 from ..reading.options import SEPARATORS
 from ..render.style import Style
 from ..report import Report
+from ..sections.curves import Curves
+from ..sections.point import Point
 from ..settings import Settings
 from ..stats.estimate import exact_text
 from . import context

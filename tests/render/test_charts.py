@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics as sk
 
 import fourfold
-from fourfold.analyses.calibration import Calibration
+from fourfold.sections.calibration import Calibration
 from fourfold.web.examples import EXAMPLES
 from tests.render.drawing import Drawing, area_of, height_at
 from tests.support import analyse, as_text, of_cases, random_cases, two_scores

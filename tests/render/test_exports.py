@@ -11,9 +11,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 import fourfold
-from fourfold.render import csv_report
+from fourfold.exports import csv_report
+from fourfold.exports.pdf_layout import pdf_of
 from fourfold.render.charts.svg import png, svg
-from fourfold.render.pdf_layout import pdf_of
 from fourfold.stats.metrics import METRICS
 from tests.support import (
     analyse,

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 import fourfold
-from fourfold.analyses.point import Point
 from fourfold.render.charts.svg import svg
 from fourfold.render.grid import lay_out
+from fourfold.sections.point import Point
 from fourfold.stats.counts import Counts
 from fourfold.web.examples import EXAMPLES
 from tests.support import SIX_CASES, analyse, as_text, choices_of, of_cases, random_cases, tables_of, two_scores

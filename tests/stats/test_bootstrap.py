@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 import fourfold
-from fourfold.analyses.optimism import Optimism
+from fourfold.sections.optimism import Optimism
 from fourfold.stats import draws
 from tests.support import expanded, of_cases, random_cases
 

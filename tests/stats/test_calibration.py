@@ -6,7 +6,7 @@ from sklearn import metrics as sk
 
 import fourfold
 from fourfold import InputError
-from fourfold.analyses.calibration import Calibration
+from fourfold.sections.calibration import Calibration
 from fourfold.stats import calibration_line
 from tests.support import expanded, of_cases, random_cases
 

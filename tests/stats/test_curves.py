@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
-from fourfold.analyses.curves import Curves
+from fourfold.sections.curves import Curves
 from fourfold.stats import steps
 from fourfold.stats.areas import AREAS
 from fourfold.stats.ranking import SortedScores

@@ -9,7 +9,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint, score_test_proportions_2indep
 
 import fourfold
-from fourfold.analyses.prevalence import AtPrevalence
+from fourfold.sections.prevalence import AtPrevalence
 from fourfold.stats import intervals
 from fourfold.stats.counts import Counts
 from fourfold.stats.intervals import Confidence

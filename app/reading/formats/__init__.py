@@ -1,0 +1,1 @@
+"""Each file format, read into a Table. Nothing here judges what a column means."""

@@ -1,0 +1,123 @@
+"""What to expect on new data, where the threshold in use was tuned on these rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from ..render.document import Cell, Column, Medium, Row, Table
+from ..render.json_values import Json
+from ..render.prose import Prose
+from ..render.style import at_prevalence
+from ..stats import bootstrap
+from ..stats.metrics import METRICS
+from ..stats.prevalence import Effects
+from ..text import capitalised, listed
+from .goals import Goals, merit_of
+from .optimism import resampling_in_words
+from .point import NAMES, Point
+from .section import Job, Section
+from .threshold import Basis
+
+if TYPE_CHECKING:
+    from ..report import Report
+
+# With more cases than this in each class, tuning flatters a rate by less than a percentage point or so.
+LARGEST_CHECKED = 2_000
+_REPORTED = ("recall", "specificity", "precision")
+
+
+@dataclass(frozen=True)
+class NewData(Section):
+    """`expected` holds the rates of the cases that each resample left out. If it is empty, `reason` says why."""
+
+    expected: dict[str, float | None]
+    resamples: int
+    reason: str
+
+    asks = (Goals,)
+    needs = (Point,)
+    is_slow = True
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        threshold = job.needed(Point)[0].threshold
+        smaller_class = min(class_.subjects for class_ in job.score.design.classes)
+        return threshold is not None and threshold.basis is Basis.TUNED and smaller_class <= LARGEST_CHECKED
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        score = job.score
+        goals = job.asked(Goals)
+        threshold = job.needed(Point)[0].threshold
+        assert threshold
+        merit = merit_of(threshold.rule, score, goals)
+        resampled = score.bootstrap.resample({threshold.rule: merit}, bootstrap.QUICK)[threshold.rule]
+        if not resampled:
+            return cls({}, 0, resampled.reason)
+        recall = float(METRICS["recall"].quotient(resampled.left_out).mean())
+        specificity = float(METRICS["specificity"].quotient(resampled.left_out).mean())
+        prevalence = goals.prevalence or score.steps.positives / (score.steps.positives + score.steps.negatives)
+        return cls(_rates_from(recall, specificity, prevalence), len(resampled), "")
+
+    @property
+    def rates(self) -> dict[str, float | None] | None:
+        return {key: self.expected[key] for key in _REPORTED} if self.expected else None
+
+    def remarks(self, report: "Report") -> dict[str, str]:
+        return {
+            key: f"About {report.style.roughly(rate)} on new data"
+            for key, rate in self.expected.items()
+            if rate is not None
+        }
+
+    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+        goals = report.asked(Goals)
+        apparent = Effects.of(report[Point].metrics.counts, goals.prevalence, None).rates
+        rows = []
+        for key in _REPORTED:
+            expected = self.expected.get(key)
+            reason = (self.reason or "no resample flagged a case") if expected is None else None
+            rows.append(Row(key, METRICS[key].short, [Cell.of(apparent[key]), Cell(expected, "rate", reason=reason)]))
+        columns = [Column("apparent", "On these data"), Column("on_new_data", "Expected on new data")]
+        notes = [f"{capitalised(self._method(report))}."] if self.expected else []
+        population = at_prevalence(goals.prevalence)
+        title = "How the threshold holds up"
+        yield Table("on_new_data", title, "Rate", columns, rows, notes, population, is_for_paper=True)
+
+    def _method(self, report: "Report") -> str:
+        return (
+            "the rates on new data were estimated by choosing the threshold again in each resample, and scoring it on"
+            f" the cases left out ({resampling_in_words(self.resamples, report.score)})"
+        )
+
+    def json(self, report: "Report") -> Json:
+        return {"threshold": {"on_new_data": self.rates}}
+
+    def write(self, report: "Report", prose: Prose) -> None:
+        if not self.expected:
+            return
+        prose.methods.append(self._method(report))
+        names = dict(NAMES)
+        if stated := report.asked(Goals).prevalence:
+            names["precision"] += f" {at_prevalence(stated)}"
+        rates = [
+            f"{names[key]} {prose.style.show(self.expected[key])}"
+            for key in _REPORTED
+            if self.expected[key] is not None
+        ]
+        prose.results.append(f"{report.whose}the figures to expect on new data were {listed(rates)}")
+
+
+def _rates_from(recall: float, specificity: float, prevalence: float) -> dict[str, float | None]:
+    """With the predictive values, by Bayes' rule."""
+    found = recall * prevalence
+    flagged = found + (1 - specificity) * (1 - prevalence)
+    rightly_cleared = specificity * (1 - prevalence)
+    cleared = rightly_cleared + (1 - recall) * prevalence
+    return {
+        "recall": recall,
+        "specificity": specificity,
+        "fpr": 1 - specificity,
+        "precision": found / flagged if flagged else None,
+        "npv": rightly_cleared / cleared if cleared else None,
+    }
