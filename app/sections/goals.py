@@ -10,7 +10,7 @@ from ..render.style import stated_percent
 from ..rules import AMOUNT, SHARE, Number
 from ..stats import merits
 from ..stats.at_target import Target
-from ..stats.best import Choice, highest
+from ..stats.best import Pick, highest
 from ..stats.counts import MAX_COUNT
 from ..stats.estimate import as_typed, exact_text
 from ..stats.measure import Metric
@@ -118,9 +118,9 @@ def _best_metric(rule: str, score: Scored, prevalence: float | None) -> Metric |
     return metric if rule == "youden" else factors.applied_to(metric) if factors else None
 
 
-def choose(score: Scored, rules: Sequence[str], goals: Goals) -> dict[str, Choice]:
+def choose(score: Scored, rules: Sequence[str], goals: Goals) -> dict[str, Pick]:
     if not score.design.cases:
-        return dict.fromkeys(rules, Choice(reason="no cases"))
+        return dict.fromkeys(rules, Pick(reason="no cases"))
     among = Rules.of(score.ranking, score.steps, goals.prevalence) if TARGET_OPTIONS.keys() & rules else None
     return {
         rule: _meet(rule, among, score, goals) if among and rule in TARGET_OPTIONS else _best(rule, score, goals)
@@ -142,12 +142,12 @@ def merit_of(rule: str, score: Scored, goals: Goals) -> merits.Merit:
     return merits.highest(METRICS[BEST_METRICS[rule]], goals.beta, prevalence)
 
 
-def _best(rule: str, score: Scored, goals: Goals) -> Choice:
+def _best(rule: str, score: Scored, goals: Goals) -> Pick:
     metric = _best_metric(rule, score, goals.prevalence)
-    return highest(metric, score.ranking, score.steps, goals.beta) if metric else Choice(reason=NEEDS_BOTH_CLASSES)
+    return highest(metric, score.ranking, score.steps, goals.beta) if metric else Pick(reason=NEEDS_BOTH_CLASSES)
 
 
-def _meet(rule: str, rules: Rules, score: Scored, goals: Goals) -> Choice:
+def _meet(rule: str, rules: Rules, score: Scored, goals: Goals) -> Pick:
     target = getattr(goals, TARGET_OPTIONS[rule][0])
     if rule == "cost":
         choice = rules.lowest_cost(target, goals.cost_fn or 0)
@@ -158,7 +158,7 @@ def _meet(rule: str, rules: Rules, score: Scored, goals: Goals) -> Choice:
         return (
             rules.assured_recall(target, goals.confidence)
             if is_plain
-            else Choice(reason="it cannot yet allow for weights or clusters")
+            else Pick(reason="it cannot yet allow for weights or clusters")
         )
     if rule == "max_flagged":
         return rules.max_flagged(goals.share_flagged or Fraction(1))

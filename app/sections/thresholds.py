@@ -9,7 +9,7 @@ from ..render.document import BLANK, COUNT_COLUMNS, VALUE, Cell, Column, Medium,
 from ..render.json_values import Json
 from ..render.prose import Prose
 from ..render.style import at_prevalence, stated_percent
-from ..stats.best import Choice
+from ..stats.best import Pick
 from ..stats.estimate import exact_text
 from ..stats.metrics import METRICS
 from ..stats.prevalence import Effects
@@ -36,12 +36,12 @@ EFFECT_TITLES = {
 
 @dataclass(frozen=True)
 class Suggestions(Section):
-    choices: dict[str, Choice]
+    choices: dict[str, Pick]
 
     def json(self, report: "Report") -> Json:
         goals, score = report.asked(Goals), report.score
 
-        def described(choice: Choice) -> Json:
+        def described(choice: Pick) -> Json:
             found = vars(choice) | {"nearest": choice.nearest and described(choice.nearest)}
             if not choice.counts:
                 return found
@@ -101,7 +101,7 @@ class Best(Suggestions):
         choices = choose(job.score, list(BEST_METRICS)[: 2 if goals.beta == 1 else 3], goals)
         return cls(choices | {"f_beta": choices.get("f_beta", choices["f1"])})
 
-    def shown(self, report: "Report") -> dict[str, Choice]:
+    def shown(self, report: "Report") -> dict[str, Pick]:
         found = self.choices | (targets.choices if (targets := report.get(Targets)) else {})
         return {rule: choice for rule, choice in found.items() if rule != "f_beta" or report.asked(Beta).beta != 1}
 
@@ -109,7 +109,7 @@ class Best(Suggestions):
         """At a stated prevalence the four counts, which are the sample's, get a table of their own."""
         goals, score, in_use = report.asked(Goals), report.score, report.threshold
         assert in_use
-        current = Choice(in_use.value, None, score.ranking.at(in_use.limit))
+        current = Pick(in_use.value, None, score.ranking.at(in_use.limit))
         choices = {"in_use": current} | self.shown(report)
         keys = [
             key for key in EFFECT_TITLES if goals.volume or key in ("recall", "specificity", "precision", "flagged")
@@ -208,13 +208,13 @@ def threshold_cell(threshold: float | None) -> Cell:
     return Cell("flag nothing" if threshold is None else threshold, "exact")
 
 
-def _remark(rule: str, found: Choice) -> str:
+def _remark(rule: str, found: Pick) -> str:
     if found.nearest:
         return f"Not met: {found.reason}. This is the nearest."
     return "This flags everyone." if rule != "in_use" and found.counts and not found.counts.cleared else ""
 
 
-def _notes(choices: Mapping[str, Choice], goals: Goals, score: Scored) -> Iterator[str]:
+def _notes(choices: Mapping[str, Pick], goals: Goals, score: Scored) -> Iterator[str]:
     for rule, choice in choices.items():
         if rule in OPTIMISED and choice.tie_count > 1:
             ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)

@@ -18,7 +18,7 @@ NEAR = 1e-12
 
 
 @dataclass(frozen=True)
-class Choice:
+class Pick:
     """A rule's threshold. With counts but no threshold it flags nothing; with neither, `reason` says why."""
 
     threshold: float | None = None
@@ -27,7 +27,7 @@ class Choice:
     ties: tuple[float | None, ...] = ()
     tie_count: int = 0
     reason: str | None = None
-    nearest: "Choice | None" = None
+    nearest: "Pick | None" = None
 
 
 def whole_numbers(columns: Counts[Floats], rows: np.ndarray) -> Counts[Any]:
@@ -46,21 +46,21 @@ def exact_maxima(columns: Counts[Floats], rough: Floats, ratio: Callable[[Counts
     return maxima
 
 
-def choice_among(rows: np.ndarray, thresholds: Floats, columns: Counts[Floats], value: Number | None) -> Choice:
+def pick_among(rows: np.ndarray, thresholds: Floats, columns: Counts[Floats], value: Number | None) -> Pick:
     """The first of these equally good rows. An infinite threshold flags nothing."""
     ties = tuple(None if np.isinf(tie) else float(tie) for tie in thresholds[rows[:TIES_LISTED]])
-    return Choice(ties[0], value, counts_at(columns, rows[0]), ties, len(rows))
+    return Pick(ties[0], value, counts_at(columns, rows[0]), ties, len(rows))
 
 
-def highest(metric: Metric, ranking: Ranking, steps: Steps, beta: float = 1.0) -> Choice:
+def highest(metric: Metric, ranking: Ranking, steps: Steps, beta: float = 1.0) -> Pick:
     """For a metric that rises with TP and falls with FP."""
     if reason := metric.why_undefined(Counts(steps.positives, steps.negatives, 0, 0)):
-        return Choice(reason=reason if steps.positives else steps.absent_class)
+        return Pick(reason=reason if steps.positives else steps.absent_class)
     contenders = np.flatnonzero(_near_the_top(metric, ranking, steps, beta))
     columns = ranking.counts(steps.tp[contenders], steps.fp[contenders])
     rows = exact_maxima(columns, metric.quotient(columns, beta), lambda whole: metric.exact_ratio(whole, beta))
     value = metric.value(counts_at(columns, rows[0]), beta)
-    return choice_among(rows, ranking.orient(steps.scores[contenders]), columns, value)
+    return pick_among(rows, ranking.orient(steps.scores[contenders]), columns, value)
 
 
 def _near_the_top(metric: Metric, ranking: Ranking, steps: Steps, beta: float) -> np.ndarray:

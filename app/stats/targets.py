@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import scipy
 
-from .best import NEAR, Choice, choice_among, exact_maxima, whole_numbers
+from .best import NEAR, Pick, exact_maxima, pick_among, whole_numbers
 from .counts import Counts, Floats, counts_at
 from .estimate import as_typed
 from .metrics import METRICS
@@ -36,9 +36,9 @@ class Rules:
             scores, tp, fp = np.append(top, scores), np.append(0.0, tp), np.append(ranking.negatives.reaching(top), fp)
         return cls(ranking, scores, tp, fp, Factors.of(steps.positives, steps.negatives, prevalence))
 
-    def lowest_cost(self, cost_fp: float, cost_fn: float) -> Choice:
+    def lowest_cost(self, cost_fp: float, cost_fn: float) -> Pick:
         if self.factors is None:
-            return Choice(reason=NEEDS_BOTH_CLASSES)
+            return Pick(reason=NEEDS_BOTH_CLASSES)
         positives, negatives = self.ranking.positives.total, self.ranking.negatives.total
         per_fp, per_fn = as_typed(cost_fp) * self.factors.negative, as_typed(cost_fn) * self.factors.positive
         worst = per_fp * max(negatives, 1) + per_fn * max(positives, 1)
@@ -55,44 +55,42 @@ class Rules:
             columns, np.zeros(len(scores)), lambda whole: (-a * whole.fp - b * whole.fn, np.ones_like(whole.fp))
         )
         best = counts_at(columns, rows[0])
-        return choice_among(rows, thresholds, columns, (per_fp * best.fp + per_fn * best.fn) * best.total)
+        return pick_among(rows, thresholds, columns, (per_fp * best.fp + per_fn * best.fn) * best.total)
 
-    def min_recall(self, target: float) -> Choice:
+    def min_recall(self, target: float) -> Pick:
         if not (positives := self.ranking.positives.total):
-            return Choice(reason="no actual positives")
+            return Pick(reason="no actual positives")
         first = int(np.searchsorted(self.tp, math.ceil(as_typed(target) * positives)))
         return self._choose(self.scores[first : np.searchsorted(self.fp, self.fp[first], "right")][::-1], "recall")
 
-    def min_specificity(self, target: float | Fraction) -> Choice:
+    def min_specificity(self, target: float | Fraction) -> Pick:
         if not (negatives := self.ranking.negatives.total):
-            return Choice(reason="no actual negatives")
+            return Pick(reason="no actual negatives")
         allowed = math.floor((1 - as_typed(target)) * negatives)
         return self._meet(lambda tp, fp: fp <= allowed, "specificity", "reaches this specificity")
 
-    def min_precision(self, target: float) -> Choice:
+    def min_precision(self, target: float) -> Pick:
         if self.factors is None:
-            return Choice(reason=NEEDS_BOTH_CLASSES)
+            return Pick(reason=NEEDS_BOTH_CLASSES)
         wanted = as_typed(target)
         holds = self._at_most(-(1 - wanted) * self.factors.positive, wanted * self.factors.negative, Fraction(0))
         return self._meet(holds, "precision", "reaches this precision")
 
-    def max_flagged(self, share: Fraction) -> Choice:
+    def max_flagged(self, share: Fraction) -> Pick:
         if self.factors is None:
-            return Choice(reason=NEEDS_BOTH_CLASSES)
+            return Pick(reason=NEEDS_BOTH_CLASSES)
         return self._meet(
             self._at_most(self.factors.positive, self.factors.negative, share), "flagged", "flags so few cases"
         )
 
-    def assured_recall(self, target: float, confidence: float) -> Choice:
+    def assured_recall(self, target: float, confidence: float) -> Pick:
         positives = self.ranking.positives
         if k := assured_rank(positives.total, target, confidence):
             return self._choose(positives.at_ranks(np.array([k - 1])), "recall")
         if target == 1:
-            return Choice(reason="no number of positives can assure a recall of 100%")
+            return Pick(reason="no number of positives can assure a recall of 100%")
         needed = positives_needed(target, confidence)
-        return Choice(
-            reason=f"it takes at least {needed:,} positives to assure this, and there are {positives.total:,}"
-        )
+        return Pick(reason=f"it takes at least {needed:,} positives to assure this, and there are {positives.total:,}")
 
     def _at_most(self, per_tp: Fraction, per_fp: Fraction, limit: Fraction) -> Holds:
         """Exactly where per_tp × TP + per_fp × FP <= limit."""
@@ -116,10 +114,10 @@ class Rules:
         between = values[start : np.searchsorted(values, self.scores[row])]
         return np.append(self.scores[row], between[run_starts(between)][::-1])
 
-    def _meet(self, holds: Holds, measure: str, goal: str) -> Choice:
+    def _meet(self, holds: Holds, measure: str, goal: str) -> Pick:
         """The highest recall on target or, failing that, nearest to it."""
         if not self.ranking.positives.total:
-            return Choice(reason="no actual positives")
+            return Pick(reason="no actual positives")
         if len(kept := np.flatnonzero(holds(self.tp, self.fp))):
             run = self._run_after(kept[-1])
             columns = self.ranking.columns_at(self.ranking.orient(run))
@@ -128,12 +126,12 @@ class Rules:
         if measure == "precision":  # re-weighting keeps the order of precisions
             columns, precision = self.ranking.counts(self.tp, self.fp), METRICS["precision"]
             row = exact_maxima(columns, precision.quotient(columns), precision.exact_ratio)[-1]
-        return Choice(reason=f"no threshold {goal}", nearest=self._choose(self.scores[row : row + 1], measure))
+        return Pick(reason=f"no threshold {goal}", nearest=self._choose(self.scores[row : row + 1], measure))
 
-    def _choose(self, scores: Floats, measure: str) -> Choice:
+    def _choose(self, scores: Floats, measure: str) -> Pick:
         """The first of these equally good ones."""
         thresholds = self.ranking.orient(scores)
-        choice = choice_among(np.arange(len(scores)), thresholds, self.ranking.columns_at(thresholds[:1]), None)
+        choice = pick_among(np.arange(len(scores)), thresholds, self.ranking.columns_at(thresholds[:1]), None)
         counts = self.ranking.at(thresholds[0])
         shares = self.factors.shares(counts) if self.factors else counts
         return replace(choice, value=shares.flagged if measure == "flagged" else METRICS[measure].value(shares))
