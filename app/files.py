@@ -8,20 +8,25 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
+DRAFT_PREFIX = "draft-"
+
 
 @contextlib.contextmanager
 def appearing(path: Path) -> Iterator[Path]:
     """A name to write to, which becomes `path` once the writing is done."""
-    draft = path.with_name(f"draft-{secrets.token_hex(8)}")
+    draft = path.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(8)}")
     try:
         yield draft
         draft.replace(path)
     finally:
-        shutil.rmtree(draft) if draft.is_dir() else draft.unlink(missing_ok=True)
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        else:
+            draft.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    """An old file stays as it is unless all of the new one is written."""
+    """Write a file. An old one stays as it is unless all of the new one is written."""
     if path.exists() and not path.is_file():  # a device or a pipe
         with path.open("wb") as out:
             out.writelines(chunks)
@@ -35,6 +40,8 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def size_of(file: IO[bytes]) -> int:
-    """From where it stands to its end."""
+    """The bytes from where the file stands to its end. It is left where it stood."""
     start = file.tell()
-    return file.seek(0, io.SEEK_END) - file.seek(start)
+    end = file.seek(0, io.SEEK_END)
+    file.seek(start)
+    return end - start

@@ -1,119 +1,124 @@
 """Slow results, kept beside their dataset so that any worker can use them. A damaged one is worked out again.
 
-A result is one file: a pickle, then its arrays. A large file is mapped, once in each process.
+Each process also holds the results that it used last, so that a large file is mapped only once.
 """
 
 import contextlib
 import gc
 import hashlib
-import mmap
-import os
-import pickle
-import struct
 import threading
-import zlib
 from collections import OrderedDict
 from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .. import __version__
-from ..files import appearing
-from ..settings import MEGABYTE
+from . import result_file
 
 Result = TypeVar("Result")
-MOST_SMALL, MOST_MAPPED, LARGEST_COPIED = 96, 24, MEGABYTE
-_ALIGNMENT = 64
-_TRAILER = struct.Struct("<IQ")  # a checksum, and the length of the table of contents
-_Stamp = tuple[int, int, int]
+RESULT_PREFIX = "result-"
+MOST_SMALL = 96
+MOST_MAPPED = 24  # each takes a file descriptor
 
 
-def _stamp(path: Path) -> _Stamp | None:
-    with contextlib.suppress(OSError):
-        return (found := path.stat()).st_ino, found.st_size, found.st_mtime_ns
-    return None
+class _Stamp(NamedTuple):
+    """What tells a file from one that has taken its place."""
+
+    inode: int
+    size: int
+    modified_ns: int
+
+    @property
+    def is_mapped(self) -> bool:
+        return self.size > result_file.LARGEST_COPIED
+
+
+class _Held(NamedTuple):
+    stamp: _Stamp
+    result: Any
+
+
+def _stamp_of(path: Path) -> _Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class ResultCache:
     def __init__(self, make_room: Callable[[int], bool]) -> None:
-        self._make_room, self._lock = make_room, threading.Lock()
-        self._loaded = OrderedDict[Path, tuple[_Stamp, Any]]()
+        self._make_room = make_room
+        self._lock = threading.Lock()
+        self._held = OrderedDict[Path, _Held]()  # the one used longest ago comes first
 
     def remember(
         self, directory: Path, key: object, compute: Callable[[], Result], wait_for_turn: Callable[[], bool]
     ) -> Result:
-        """`key` must show all that the result depends on in its repr. `wait_for_turn` tells whether it had to wait."""
-        path = directory / f"result-{hashlib.sha256(repr((__version__, key)).encode()).hexdigest()[:32]}"
-        if (known := self._load(path)) or (wait_for_turn() and (known := self._load(path))):
-            return known[0]  # type: ignore[no-any-return]
+        """The result kept under `key`, or else that of `compute`, which is kept unless it is None.
+
+        `key` must show all that the result depends on in its repr. `wait_for_turn` tells whether it had to wait.
+        """
+        digest = hashlib.sha256(repr((__version__, key)).encode()).hexdigest()[:32]
+        path = directory / f"{RESULT_PREFIX}{digest}"
+        known = self._load(path)
+        if known is None and wait_for_turn():
+            known = self._load(path)  # another request may have worked it out meanwhile
+        if known is not None:
+            return cast(Result, known)
         result = compute()
         if result is not None:
             with contextlib.suppress(OSError):  # with no room to keep it, the result is still right
                 self._save(path, result)
         return result
 
+    def release(self, doomed: Path) -> None:
+        """Let go of a result, or of all in a folder. Windows can neither delete a mapped file nor rename its folder."""
+        self._forget(lambda path, stamp: doomed in (path, path.parent))
+
     def forget_deleted(self) -> None:
-        """A mapped file keeps its data on the disk until it is let go."""
+        """Let go of what another worker has deleted. Until then, a mapped file keeps its data on the disk."""
+        self._forget(lambda path, stamp: _stamp_of(path) != stamp)
+
+    def _forget(self, should_go: Callable[[Path, _Stamp], bool]) -> None:
         with self._lock:
-            gone = [path for path, (stamp, _) in self._loaded.items() if _stamp(path) != stamp]
-            sizes = [self._loaded.pop(path)[0][1] for path in gone]
-        if max(sizes, default=0) > LARGEST_COPIED:
+            going = {path: held.stamp for path, held in self._held.items() if should_go(path, held.stamp)}
+            for path in going:
+                del self._held[path]
+        if any(stamp.is_mapped for stamp in going.values()):
             gc.collect()  # a page's template is garbage that still refers to its report
 
-    def _load(self, path: Path) -> tuple[Any] | None:
-        if not (stamp := _stamp(path)):
+    def _load(self, path: Path) -> Any:
+        """The result, or None if it is missing or damaged."""
+        stamp = _stamp_of(path)
+        if stamp is None:
             return None
         with self._lock:
-            if (known := self._loaded.get(path)) and known[0] == stamp:
-                self._loaded.move_to_end(path)
-                return (known[1],)
+            held = self._held.get(path)
+            if held and held.stamp == stamp:
+                self._held.move_to_end(path)
+                return held.result
         try:
-            result = _read(path, is_trusted=False)
-        except (OSError, ValueError, struct.error):
+            result = result_file.read(path, verify=True)
+        except (OSError, ValueError):
             return None
         self._hold(path, stamp, result)
-        return (result,)
-
-    def _hold(self, path: Path, stamp: _Stamp, result: object) -> None:
-        with self._lock:
-            self._loaded[path] = stamp, result
-            is_mapped = stamp[1] > LARGEST_COPIED
-            alike = [other for other, (one, _) in self._loaded.items() if (one[1] > LARGEST_COPIED) == is_mapped]
-            surplus = alike[: -(MOST_MAPPED if is_mapped else MOST_SMALL)]
-            for other in surplus:
-                del self._loaded[other]
+        return result
 
     def _save(self, path: Path, result: object) -> None:
-        buffers: list[pickle.PickleBuffer] = []
-        parts = [
-            memoryview(pickle.dumps(result, protocol=5, buffer_callback=buffers.append)),
-            *(buffer.raw() for buffer in buffers),
-        ]
-        if not self._make_room(sum(map(len, parts))):
+        parts = result_file.parts_of(result)
+        if not self._make_room(sum(len(part) for part in parts)):
             return
-        with appearing(path) as draft, draft.open("wb") as out:
-            checksum, places = 0, []
-            for part in parts:
-                places += [out.tell(), out.tell() + len(part)]
-                for piece in (part, bytes(-len(part) % _ALIGNMENT)):
-                    out.write(piece)
-                    checksum = zlib.crc32(piece, checksum)
-            out.write(contents := struct.pack(f"<{len(places)}Q", *places))
-            out.write(_TRAILER.pack(zlib.crc32(contents, checksum), len(places)))
-        if stamp := _stamp(path):
-            self._hold(path, stamp, _read(path, is_trusted=True))
+        result_file.write(path, parts)
+        stamp = _stamp_of(path)
+        if stamp is not None:
+            # What is held is read back from the file, so that the arrays just computed can be freed.
+            self._hold(path, stamp, result_file.read(path, verify=False))
 
-
-def _read(path: Path, is_trusted: bool) -> Any:
-    with path.open("rb") as file:
-        is_large = os.fstat(file.fileno()).st_size > LARGEST_COPIED
-        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_large else file.read())
-    checksum, count = _TRAILER.unpack(data[-_TRAILER.size :])
-    body = data[: -_TRAILER.size]
-    if not count or not (is_trusted or zlib.crc32(body) == checksum):
-        raise ValueError("damaged")
-    first, *arrays = (
-        body[start:end] for start, end in list(pairwise(struct.unpack(f"<{count}Q", body[-8 * count :])))[::2]
-    )
-    return pickle.loads(first, buffers=arrays)
+    def _hold(self, path: Path, stamp: _Stamp, result: object) -> None:
+        most = MOST_MAPPED if stamp.is_mapped else MOST_SMALL
+        with self._lock:
+            self._held[path] = _Held(stamp, result)
+            alike = [other for other, held in self._held.items() if held.stamp.is_mapped == stamp.is_mapped]
+            if len(alike) > most:
+                del self._held[alike[0]]

@@ -39,9 +39,7 @@ def init_app(app: Flask, settings: Settings, is_temporary: bool) -> None:
     store.sweep()
     lanes = {"small": settings.large_jobs, "large": settings.large_jobs, "pdf": settings.pdf_jobs}
     slots = {lane: Slots(directory, lane, number) for lane, number in lanes.items()}
-    app.extensions["fourfold"] = context = Context(
-        settings, store, ResultCache(store.quota.make_room), slots, Printers()
-    )
+    app.extensions["fourfold"] = context = Context(settings, store, store.cache, slots, Printers())
     app.teardown_request(lambda error: end_turns())
     stop = threading.Event()
     weakref.finalize(app, stop.set)

@@ -1,6 +1,9 @@
 """Datasets kept between requests, each readable only by the browser that sent it.
 
 A dataset is a directory. It appears and disappears by renaming, so none is ever seen half written.
+
+A dataset never changes: an edit, or adding or removing a file, makes a new one of the same family. The user sees a
+family as one set of data, so it is counted and deleted as one. Each member expires by itself.
 """
 
 import contextlib
@@ -20,14 +23,18 @@ from typing import IO
 
 from filelock import FileLock, Timeout
 
-from ..files import appearing, size_of
+from ..files import DRAFT_PREFIX, appearing, size_of
+from .cache import RESULT_PREFIX, ResultCache
 from .forms import Texts
 from .quota import BLOCK, Quota
 from .security import make_private
 
-# Of the store: what one browser may fill, and what all the browsers at one address may.
-OWNERS_SHARE, ADDRESS_SHARE = 0.25, 0.5
+OWNERS_SHARE = 0.25  # of the store, that one browser may fill
+ADDRESS_SHARE = 0.5  # that all the browsers at one address may fill
 MOST_READINGS = 100
+_FAMILY_LENGTH = 16  # characters
+_SMALL_FILES = 4  # for which a new dataset needs room beside its sources
+_COPY_BYTES = 1 << 20
 # The directory may hold other things, which are never touched.
 _OURS = re.compile(r"[0-9a-f]{32}-[0-9a-f]{32}|(draft|deleted)-[0-9a-f]{16}")
 
@@ -46,6 +53,7 @@ class Origin:
     is_editable: bool
     added: Sequence[str] = ()  # the names of further files, each of which is a group
     sheets: Sequence[str] = ()  # theirs, or blank
+    family: str = ""  # that of the dataset from which this one was made, if any
 
 
 @dataclass(frozen=True)
@@ -62,12 +70,40 @@ def _source_name(place: int) -> str:
     return f"source-{place + 1}" if place else "source"
 
 
+def _new_id(family: str) -> str:
+    """An id that starts with its family's, so that the family can be told after the dataset itself has gone."""
+    return family + secrets.token_hex(_FAMILY_LENGTH // 2)
+
+
+def _address_marker(sender: Sender) -> str:
+    """The name of an empty file in each dataset from this address. It is too short to tell whose address it is."""
+    return f"from-{_digest(sender.address)[:4]}"
+
+
+def _read_origin(folder: Path) -> Origin:
+    return Origin(**json.loads((folder / "origin").read_text()))
+
+
+def _size_of_data(folder: Path) -> int:
+    """The bytes that count towards a visitor's share, which leave out results."""
+    try:
+        files = [path for path in folder.iterdir() if not path.name.startswith((RESULT_PREFIX, DRAFT_PREFIX))]
+        return sum(path.stat().st_size + BLOCK for path in files)
+    except FileNotFoundError:
+        return 0
+
+
 @dataclass(frozen=True)
 class StoredDataset:
     id: str
     origin: Origin
     size: int
     path: Path
+
+    @property
+    def family(self) -> str:
+        """The id of the first dataset in the line of edits that led to this one."""
+        return self.origin.family or self.id
 
     def source(self, place: int = 0) -> IO[bytes]:
         try:
@@ -77,18 +113,24 @@ class StoredDataset:
 
     def typed_rows(self) -> str:
         """What the text area held when a file was used instead."""
-        with contextlib.suppress(FileNotFoundError):
+        try:
             return (self.path / "typed").read_bytes().decode()
-        return ""
+        except FileNotFoundError:
+            return ""
 
     def save_reading(self, values: Texts) -> str:
-        """Labels and column names are data too, so a URL holds only a key to them. A full store still takes these."""
+        """A key to these values for use in a URL, because labels and column names are data too.
+
+        A full store still takes these.
+        """
         text = json.dumps(values, sort_keys=True)
         key = _digest(self.path.name + text)[:10]
         with appearing(self.path / f"reading-{key}") as draft:
             draft.write_text(text)
-        if len(readings := list(self.path.glob("reading-*"))) > MOST_READINGS:
-            min(readings, key=os.path.getmtime).unlink(missing_ok=True)
+        readings = list(self.path.glob("reading-*"))
+        if len(readings) > MOST_READINGS:
+            oldest = min(readings, key=os.path.getmtime)
+            oldest.unlink(missing_ok=True)
         return key
 
     def reading(self, key: str) -> Texts:
@@ -102,28 +144,35 @@ class StoredDataset:
             (self.path / "progress").write_text(str(done / total) if done < total else "")
 
     def progress(self) -> float:
-        """Of the bootstrap, from 0 to 1, for whichever worker is asked."""
-        with contextlib.suppress(OSError, ValueError):
+        """How far the bootstrap has got, from 0 to 1. It is kept in a file because any worker may be asked."""
+        try:
             return float((self.path / "progress").read_text())
-        return 0.0
+        except (OSError, ValueError):
+            return 0.0
 
 
 class Store:
-    """With `is_temporary`, the datasets added go when this server stops, or else when any other finds it gone."""
+    """The datasets in one directory, with their cached results and the cap on their size.
+
+    With `is_temporary`, the datasets added go when this server stops, or else when any other finds it gone.
+    """
 
     def __init__(self, directory: Path, most_bytes: int, keep_seconds: float, is_temporary: bool = False) -> None:
-        self._directory, self._keep_seconds = directory, keep_seconds
-        self.quota = Quota(directory, self._entries, most_bytes)
+        self._directory = directory
+        self._keep_seconds = keep_seconds
+        self.cache: ResultCache = ResultCache(make_room=lambda size: self.quota.make_room(size))
+        self.quota: Quota = Quota(directory, most_bytes, folders=self._folders, release=self.cache.release)
+        # A temporary server writes its name in its datasets, and holds a lock of that name while it runs.
         self._server = secrets.token_hex(8) if is_temporary else ""
-        self._alive = self._lock_of(self._server)
+        self._running_lock = self._lock_of(self._server)
 
     def prepare(self) -> None:
         """Make what is missing: a cleaner may remove the directory at any time."""
         make_private(self._directory.parent)
         self._directory.mkdir(exist_ok=True)
-        if self._server and not os.path.exists(self._alive.lock_file):
-            self._alive.release(force=True)
-            self._alive.acquire()
+        if self._server and not os.path.exists(self._running_lock.lock_file):
+            self._running_lock.release(force=True)
+            self._running_lock.acquire()
 
     def check_writable(self) -> None:
         self.prepare()
@@ -131,101 +180,120 @@ class Store:
             pass
 
     def add(self, sender: Sender, sources: Sequence[IO[bytes]], origin: Origin, typed_rows: str = "") -> StoredDataset:
+        """A new dataset. One that is made from an earlier one must name that one's family in its `origin`."""
         self.prepare()
-        dataset_id, sizes = secrets.token_hex(8), list(map(size_of, sources))
-        size, address = (
-            sum(sizes) + len(typed_rows),
-            f"from-{_digest(sender.address)[:4]}",
-        )  # too short to tell whose it is
-        theirs = (self._owned_by(sender.owner), [path.parent for path in self._directory.glob(f"*/{address}")])
-        for paths, share in zip(theirs, (OWNERS_SHARE, ADDRESS_SHARE), strict=True):
-            if paths and size + sum(map(_size_of_data, paths)) > share * self.quota.most:
-                raise OverShare
-        if not self.quota.make_room(size + 4 * BLOCK):
+        size = sum(size_of(source) for source in sources) + len(typed_rows)
+        self._check_shares(sender, size)
+        if not self.quota.make_room(size + _SMALL_FILES * BLOCK):
             raise OSError(errno.ENOSPC, "The store is full")
-        with appearing(self._path(sender.owner, dataset_id)) as draft:
+        dataset_id = _new_id(origin.family)
+        with appearing(self._folder(sender.owner, dataset_id)) as draft:
             draft.mkdir(mode=0o700)
-            (draft / address).touch()
+            (draft / _address_marker(sender)).touch()
             if self._server:
                 (draft / "server").write_text(self._server)
             for place, source in enumerate(sources):
                 with (draft / _source_name(place)).open("wb") as out:
-                    out.truncate(sizes[place])  # so that a recount meanwhile sees all of it
-                    shutil.copyfileobj(source, out, 1 << 20)
+                    out.truncate(size_of(source))  # so that a recount meanwhile sees all of it
+                    shutil.copyfileobj(source, out, _COPY_BYTES)
             if typed_rows:
                 (draft / "typed").write_bytes(typed_rows.encode())
             (draft / "origin").write_text(json.dumps(asdict(origin)))
         return self.open(sender.owner, dataset_id)
 
     def open(self, owner: str, dataset_id: str) -> StoredDataset:
-        path = self._path(owner, dataset_id)
+        """The dataset, whose time to expiry starts again."""
+        folder = self._folder(owner, dataset_id)
         try:
-            if self._has_expired(path):
+            if self._has_expired(folder):
                 raise NotKept
             with contextlib.suppress(OSError):  # data on a disk that has become read-only can still be read
-                os.utime(path)
-            origin = Origin(**json.loads((path / "origin").read_text()))
-            size = sum((path / _source_name(place)).stat().st_size for place in range(len(origin.added) + 1))
-            return StoredDataset(dataset_id, origin, size, path)
+                os.utime(folder)
+            origin = _read_origin(folder)
+            sources = [folder / _source_name(place) for place in range(1 + len(origin.added))]
+            size = sum(source.stat().st_size for source in sources)
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
             raise NotKept from error
+        return StoredDataset(dataset_id, origin, size, folder)
 
     def count(self, owner: str) -> int:
-        return len(self._owned_by(owner))
+        """The number of families that an owner has."""
+        return len({self._first_of_family(owner, folder) for folder in self._owned_by(owner)})
 
     def delete(self, owner: str, dataset_id: str | None = None) -> None:
-        """One of an owner's datasets, or all of them."""
-        for path in self._owned_by(owner) if dataset_id is None else [self._path(owner, dataset_id)]:
-            self._delete(path)
+        """Delete the whole family of a dataset, which may itself have expired, or else all that an owner has."""
+        folders = self._owned_by(owner)
+        if dataset_id is not None:
+            first = self._folder(owner, dataset_id[:_FAMILY_LENGTH])
+            named = self._folder(owner, dataset_id)
+            folders = [folder for folder in folders if folder == named or self._first_of_family(owner, folder) == first]
+        for folder in folders:
+            self._delete(folder)
 
     def sweep(self) -> None:
         """Delete what has expired or lost its server, with any drafts that a killed worker left."""
         if not self._directory.exists():
             return
-        for path in self._entries():
+        for folder in self._folders():
             with contextlib.suppress(FileNotFoundError):
-                if self._has_expired(path) or self._is_orphan(path):
-                    self._delete(path)
+                if self._has_expired(folder) or self._is_orphan(folder):
+                    self._delete(folder)
         self.quota.recount()
 
     def close(self) -> None:
-        self._alive.release(force=True)
+        """Delete the datasets of this temporary server, by making them orphans."""
+        self._running_lock.release(force=True)
         self._server = ""
         self.sweep()
-        Path(self._alive.lock_file).unlink(missing_ok=True)
+        Path(self._running_lock.lock_file).unlink(missing_ok=True)
 
-    def _path(self, owner: str, dataset_id: str) -> Path:
+    def _check_shares(self, sender: Sender, size: int) -> None:
+        """Refuse data that would take a browser or an address over its share. A first dataset may be of any size."""
+        from_address = [marker.parent for marker in self._directory.glob(f"*/{_address_marker(sender)}")]
+        for folders, share in ((self._owned_by(sender.owner), OWNERS_SHARE), (from_address, ADDRESS_SHARE)):
+            used = sum(_size_of_data(folder) for folder in folders)
+            if folders and used + size > share * self.quota.most:
+                raise OverShare
+
+    def _folder(self, owner: str, dataset_id: str) -> Path:
         return self._directory / f"{_digest(owner)}-{_digest(owner + dataset_id)}"
 
     def _owned_by(self, owner: str) -> list[Path]:
         return list(self._directory.glob(f"{_digest(owner)}-*"))
 
-    def _entries(self) -> list[Path]:
-        """Including those of version 0.1.0's `fourfold serve`, which kept them by port."""
-        found = (*self._directory.glob("*/"), *self._directory.parent.glob("port-*/datasets/*/"))
-        return [path for path in found if _OURS.fullmatch(path.name)]
+    def _folders(self) -> list[Path]:
+        return [folder for folder in self._directory.glob("*/") if _OURS.fullmatch(folder.name)]
+
+    def _first_of_family(self, owner: str, folder: Path) -> Path:
+        """The folder of the first dataset in this one's family, whether or not that is still there."""
+        try:
+            family = _read_origin(folder).family
+        except (OSError, ValueError):  # deleted meanwhile, or damaged
+            return folder
+        return self._folder(owner, family) if family else folder
 
     def _lock_of(self, server: str) -> FileLock:
         return FileLock(self._directory.parent / f"server-{server}.lock", thread_local=False)
 
-    def _has_expired(self, path: Path) -> bool:
-        return time.time() - path.stat().st_mtime > self._keep_seconds
+    def _has_expired(self, folder: Path) -> bool:
+        return time.time() - folder.stat().st_mtime > self._keep_seconds
 
-    def _is_orphan(self, path: Path) -> bool:
-        if (server := (path / "server").read_text()) in ("", self._server):
+    def _is_orphan(self, folder: Path) -> bool:
+        """Whether a temporary server added this dataset and is no longer running."""
+        try:
+            server = (folder / "server").read_text()
+        except FileNotFoundError:
             return False
-        with contextlib.suppress(Timeout), self._lock_of(server).acquire(blocking=False):
-            return True
-        return False
+        if server in ("", self._server):
+            return False
+        try:
+            with self._lock_of(server).acquire(blocking=False):
+                return True
+        except Timeout:
+            return False
 
-    def _delete(self, path: Path) -> None:
+    def _delete(self, folder: Path) -> None:
+        self.cache.release(folder)
         with contextlib.suppress(FileNotFoundError):
-            shutil.rmtree(path.rename(path.with_name(f"deleted-{secrets.token_hex(8)}")))
-
-
-def _size_of_data(path: Path) -> int:
-    with contextlib.suppress(FileNotFoundError):
-        return sum(
-            one.stat().st_size + BLOCK for one in path.iterdir() if not one.name.startswith(("result-", "draft-"))
-        )
-    return 0
+            renamed = folder.rename(folder.with_name(f"deleted-{secrets.token_hex(8)}"))
+            shutil.rmtree(renamed)

@@ -102,7 +102,7 @@ def test_a_dropped_upload_or_download_does_no_harm(command):
 
 @pytest.mark.parametrize("command", [GUNICORN, WAITRESS], ids=["gunicorn", "waitress"])
 def test_what_fourfold_did_not_make_is_never_deleted(tmp_path, command):
-    others = [tmp_path / folder / "notes.txt" for folder in ("datasets/my-study", "port-scans", "port-8000")]
+    others = [tmp_path / folder / "notes.txt" for folder in ("datasets/my-study", "other")]
     for path in others:
         path.parent.mkdir(parents=True)
         path.touch()

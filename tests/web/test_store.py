@@ -1,18 +1,115 @@
 import errno
+import io
 import os
 import random
 import shutil
 import time
+import weakref
+from pathlib import Path
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from fourfold.settings import BadSetting
+from fourfold.settings import MEGABYTE, BadSetting
+from fourfold.web.store import NotKept, Origin, Sender, Store
 from tests.support import SIX_CASES, analyse, as_text, export, random_cases, two_scores, wait_until
 
 
 def datasets(tmp_path):
     return [path for path in (tmp_path / "data" / "datasets").iterdir() if path.is_dir()]
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "data" / "datasets", most_bytes=3 * MEGABYTE, keep_seconds=3600)
+
+
+def add(store, earlier=None, owner="ann"):
+    origin = Origin("Pasted data", is_editable=True, family=earlier.family if earlier else "")
+    return store.add(Sender(owner, "an address"), [io.BytesIO(SIX_CASES.encode())], origin)
+
+
+def expire(store, dataset):
+    os.utime(dataset.path, (0, 0))
+    store.sweep()
+
+
+@pytest.mark.parametrize("is_expired", [False, True])
+@pytest.mark.parametrize("chosen", range(3))
+def test_deleting_any_member_deletes_its_family_and_no_other(store, tmp_path, chosen, is_expired):
+    first = add(store)
+    second = add(store, first)
+    family = [first, second, add(store, second)]
+    unrelated = add(store)
+    assert {member.family for member in family} == {first.id}
+    if is_expired:
+        expire(store, family[chosen])
+    store.delete("a stranger", family[chosen].id)
+    assert (store.count("ann"), len(datasets(tmp_path))) == (2, 3 if is_expired else 4)
+    store.delete("ann", family[chosen].id)
+    assert (store.count("ann"), datasets(tmp_path)) == (1, [unrelated.path])
+    for member in family:
+        with pytest.raises(NotKept):
+            store.open("ann", member.id)
+
+
+def test_a_dataset_left_by_version_0_2_0_opens_and_starts_a_family(store, tmp_path):
+    old = add(store)
+    (old.path / "origin").write_text('{"name": "old.csv", "is_editable": false, "added": [], "sheets": []}')
+    opened = store.open("ann", old.id)
+    assert (opened.origin.name, opened.family) == ("old.csv", old.id)
+    store.delete("ann", add(store, opened).id)
+    assert not datasets(tmp_path)
+
+
+def cached_result(store, dataset):
+    """A result so large that it is mapped, in a cycle as a page's report is."""
+
+    def compute():
+        result = {"scores": np.zeros(250_000)}
+        result["itself"] = result
+        return result
+
+    return store.cache.remember(dataset.path, "key", compute, wait_for_turn=lambda: False)
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda store, dataset: store.delete("ann", dataset.id),
+        lambda store, dataset: store.delete("ann"),
+        expire,
+        lambda store, dataset: store.quota.make_room(2 * MEGABYTE),
+    ],
+    ids=["delete", "delete all", "expiry", "quota"],
+)
+def test_a_mapped_result_is_released_before_its_file_goes(store, tmp_path, monkeypatch, remove):
+    dataset = add(store)
+    cached_result(store, dataset)
+    scores = weakref.ref(cached_result(store, dataset)["scores"])
+    assert not scores().flags.owndata
+
+    def as_on_windows(operation):
+        def guarded(path, *arguments, **options):
+            if scores() is not None and dataset.path in (path, path.parent):
+                raise PermissionError
+            return operation(path, *arguments, **options)
+
+        return guarded
+
+    monkeypatch.setattr(Path, "rename", as_on_windows(Path.rename))
+    monkeypatch.setattr(Path, "unlink", as_on_windows(Path.unlink))
+    remove(store, dataset)
+    assert not list(tmp_path.rglob("result-*"))
+
+
+def test_deleting_a_dataset_keeps_the_results_of_another_mapped(store):
+    kept = add(store)
+    cached_result(store, kept)
+    result = cached_result(store, kept)
+    store.delete("ann", add(store).id)
+    assert cached_result(store, kept) is result
 
 
 def test_a_dataset_is_private_to_its_browser_and_the_button_deletes_it(app, visit, tmp_path):
