@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from enum import StrEnum
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -27,13 +28,59 @@ class LabelCount:
     side: Side
 
 
+class OmissionKind(StrEnum):
+    """Why rows were left out. JSON has these values."""
+
+    CLOSING = "closing"  # a total or a note below the table
+    HIDDEN = "hidden"  # in a workbook
+    NOT_KEPT = "not_kept"  # by `where`
+    RAGGED = "ragged"  # with too few or too many fields
+    UNREADABLE_SCORE = "unreadable_score"
+    UNREADABLE_COUNT = "unreadable_count"
+    UNREADABLE_WEIGHT = "unreadable_weight"
+    MISSING_LABEL = "missing_label"
+    MISSING_SCORE = "missing_score"
+    MISSING_PREDICTION = "missing_prediction"
+    MISSING_COUNT = "missing_count"
+    MISSING_WEIGHT = "missing_weight"
+    ZERO_WEIGHT = "zero_weight"
+    IGNORED_LABEL = "ignored_label"
+    IGNORED_PREDICTION = "ignored_prediction"  # an inconclusive result
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether the case lacks a value that the analysis needs."""
+        return self in (
+            OmissionKind.MISSING_LABEL,
+            OmissionKind.MISSING_SCORE,
+            OmissionKind.MISSING_PREDICTION,
+            OmissionKind.MISSING_COUNT,
+            OmissionKind.MISSING_WEIGHT,
+            OmissionKind.IGNORED_PREDICTION,
+        )
+
+
 @dataclass(frozen=True)
 class Omission:
-    reason: str
+    """The rows that were left out for one cause."""
+
+    kind: OmissionKind
+    column: str | None  # the title of the column that caused it, unless the whole row did
+    reason: str  # only for people to read: code goes by `kind`
     rows: int
     cases: int  # differs from rows only with a count column
     lines: tuple[int, ...]  # the first few
     positives: int | None = None  # among the cases, where their labels are known
+
+    def pooled_with(self, other: "Omission") -> "Omission":
+        """One omission for the rows of both, which have the same kind but other columns."""
+        positives = None
+        if self.positives is not None and other.positives is not None:
+            positives = self.positives + other.positives
+        lines = tuple(sorted(self.lines + other.lines)[:LINES_LISTED])
+        return Omission(
+            self.kind, None, self.reason, self.rows + other.rows, self.cases + other.cases, lines, positives
+        )
 
 
 @dataclass(frozen=True)
@@ -70,6 +117,15 @@ class Summary:
     @property
     def left_out(self) -> int:
         return sum(omission.cases for omission in self.omissions)
+
+    @property
+    def pooled_omissions(self) -> list[Omission]:
+        """The omissions to list where columns are not named, so that no reason is given twice."""
+        pooled: dict[str, Omission] = {}
+        for omission in self.omissions:
+            earlier = pooled.get(omission.reason)
+            pooled[omission.reason] = earlier.pooled_with(omission) if earlier else omission
+        return list(pooled.values())
 
 
 @dataclass(frozen=True)

@@ -105,3 +105,4 @@ def refusal(message: str, field: str = "data", answers: Sequence[Answer] = ()) -
 class TooLarge(InputError):
     def __init__(self, what: str, limit: str, setting: str, advice: str = "") -> None:
         super().__init__(Problem(f"{what} the limit of {limit} (set by FOURFOLD_{setting.upper()}). {advice}".strip()))
+        self.setting = setting

@@ -11,8 +11,6 @@ from ..errors import Problem
 
 HEAD_ROWS, SPOTS, SPOT_ROWS = 400, 12, 25
 NO_ROWS = np.empty(0, np.intp)
-CLOSING = "a closing total or note"
-RAGGED = "the number of fields does not match the columns"
 
 
 @dataclass(frozen=True)

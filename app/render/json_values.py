@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -27,6 +28,8 @@ def plain(value: Any) -> Any:
     """Only dicts, lists, text, and Python's own numbers."""
     if value is None or type(value) in (str, int, float, bool):
         return value
+    if isinstance(value, Enum):
+        return value.value
     if isinstance(value, Estimate):
         value = {"value": value.value, "reason": value.reason, "standard_error": value.standard_error} | of_interval(
             value.interval

@@ -124,11 +124,7 @@ class Compare(Section):
             rates = [Cell.of(one.metrics[key]) for key in _SIDE_BY_SIDE]
             rows.append(Row("score", one.score.name, [rule, *rates], _about_the_threshold(one)))
         summary = each[0].study.summary
-        incomplete = (
-            sum(one.cases for one in summary.omissions if one.reason.startswith(("missing", "prediction")))
-            if summary
-            else 0
-        )
+        incomplete = sum(one.cases for one in summary.omissions if one.kind.is_incomplete) if summary else 0
         note = (
             f"Every score is measured on the same {counted(each[0].study.design.cases, 'case')}."
             f" Left out as incomplete: {incomplete:,}."

@@ -105,7 +105,7 @@ class Inputs(Section):
         ]
         if summary:
             prose.design += _design_of(summary)
-            reasons = "; ".join(f"{_reason(one)}: {one.cases:,}" for one in summary.omissions)
+            reasons = "; ".join(f"{_reason(one)}: {one.cases:,}" for one in summary.pooled_omissions)
             left_out = counted(summary.left_out, "case" if summary.count_column else "row")
             said.append(f"we left out {left_out} ({reasons})" if summary.left_out else "no rows were left out")
         prose.opening[:0] = said
@@ -190,7 +190,7 @@ def summary_tables(summary: Summary, study: Study, is_complete: bool = False) ->
         yield from [Table(key, f"{title}s", title, columns, rows, notes, has_users_titles=True)] * bool(rows)
     if rows := [
         Row("left_out", capitalised(_reason(one)), [Cell(one.rows, "count"), Cell(_lines(one))])
-        for one in summary.omissions
+        for one in summary.pooled_omissions
     ]:
         yield Table(
             "left_out",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..cases import OmissionKind
 from ..render.charts.spec import Axis, Caption, Chart, Series
 from ..render.document import BLANK, COUNT_COLUMNS, Cell, Column, Medium, Row, Table
 from ..stats.areas import AREAS
@@ -94,8 +95,12 @@ def _flow(report: "Report") -> Chart:
     summary, score, design = report.study.summary, report.score, report.study.design
     assert summary
     cells = score.observed(report[Point].limit)
-    unclear = [one for one in summary.omissions if one.reason.startswith("prediction of")]
-    excluded = [one for one in summary.omissions if one not in unclear and "closing" not in one.reason]
+    unclear = [one for one in summary.omissions if one.kind is OmissionKind.IGNORED_PREDICTION]
+    excluded = [
+        one
+        for one in summary.pooled_omissions
+        if one.kind not in (OmissionKind.IGNORED_PREDICTION, OmissionKind.CLOSING)
+    ]
     inconclusive, theirs = sum(one.cases for one in unclear), sum(one.positives or 0 for one in unclear)
     branches = [("Test positive", cells.tp, cells.fp), ("Test negative", cells.fn, cells.tn)]
     branches += [("Inconclusive", theirs, inconclusive - theirs)] * bool(unclear)

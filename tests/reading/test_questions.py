@@ -186,3 +186,11 @@ def test_any_bytes_give_a_report_or_a_refusal(data, is_lenient):
         assert report.counts.total == report.study.summary.rows > 0
         outcome = export(report, "json")
     assert outcome
+
+
+def test_a_row_that_is_left_out_has_a_kind_and_the_column_that_caused_it():
+    text = "label,old,new\n1,0.9,0.8\n0,0.1,0.2\n,0.5,0.5\n1,,0.7\n0,0.3,\n0,0.2,\n"
+    report = analyse(text, score_column=["old", "new"])
+    found = [(entry["kind"], entry["column"], entry["rows"]) for entry in report.to_dict()["input"]["omissions"]]
+    assert found == [("missing_label", "label", 1), ("missing_score", "old", 1), ("missing_score", "new", 2)]
+    assert type(found[0][0]) is str

@@ -123,3 +123,11 @@ def test_two_files_that_number_their_patients_alike_share_no_subject(visitor):
     first = confirm(visitor, visitor.post("/dataset", paste=cohort(1)))
     assert "40 cases from 20 subjects" in first.text
     assert "80 cases from 40 subjects" in upload(visitor, cohort(2), "b.csv", first.request.path + "add").text
+
+
+def test_the_name_of_a_second_file_does_not_change_the_flow_of_cases(visitor):
+    add = visitor.keep(as_text(ROWS[1:], "outcome,level")) + "add"
+    second = as_text([*random_cases(2, 25, decimals=2), (1, ""), (0, "")], "outcome,level")
+    both = upload(visitor, second, "closing_2024.csv", add)
+    paper = soup(both).find("a", string="For a paper")["href"]
+    assert "67 cases, of which 2 were left out" in visitor.get(paper).text

@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ...cases import BY_COLUMN, LINES_LISTED, Cases, Groups, LabelCount, Omission, Score, Summary
+from ...cases import BY_COLUMN, LINES_LISTED, Cases, Groups, LabelCount, Omission, OmissionKind, Score, Summary
 from ...errors import Notice, Problem, refusal
 from ...stats.counts import MAX_COUNT, Floats
 from ...text import clipped, quoted
-from ..table import CLOSING, NO_ROWS
+from ..table import NO_ROWS
 from .categories import are_missing, encode
+from .causes import Cause
 from .columns import Column
 from .doubts import beyond_limit
 from .groups import MISSING_GROUP, MOST_GROUPS, dates_of, in_natural_order
 from .labels import Sides, label_sides, matching, prediction_sides
-from .rows import HIDDEN, NOT_KEPT, Rows
+from .rows import Rows
 
 _CLOSING_ROWS = 8
 
@@ -47,22 +48,23 @@ def sort_out(rows: Rows) -> Sorting:
     roles, options = rows.roles, rows.options
     rows.drop_other_rows()
     if roles.one("positives_column"):
-        for one in rows.numbers.values():
-            rows.drop(one.garbled, "the score is not a finite number", is_bad=True)
+        for scores, one in rows.numbers.items():
+            rows.drop(one.garbled, Cause(OmissionKind.UNREADABLE_SCORE, scores), is_bad=True)
     if not (column := roles.one("label_column")):
         rows.drop_unusable_numbers()
         return Sorting(Sides(()), {})
     labels = rows.categories(column)
-    rows.drop(labels.rows([None]), "missing label")
+    rows.drop(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, column))
     found = matching(options.ignore_label, [name for name in labels.names if name])
     rows.drop(
-        labels.rows(name for matches in found.values() for name in matches), reason := "label left out on request"
+        labels.rows(name for matches in found.values() for name in matches),
+        ignored := Cause(OmissionKind.IGNORED_LABEL, column),
     )
     rows.drop_unusable_numbers()
     predicted = (*roles.taken["prediction_column"], *roles.taken["score_is_confidence_in"])
     for column in predicted:
-        rows.drop(rows.categories(column).rows([None]), "missing prediction")
-    cases = labels.tally(np.setdiff1d(rows.dropped, rows.left_out.get(reason, NO_ROWS)), rows.count)
+        rows.drop(rows.categories(column).rows([None]), Cause(OmissionKind.MISSING_PREDICTION, column))
+    cases = labels.tally(np.setdiff1d(rows.dropped, rows.left_out.get(ignored, NO_ROWS)), rows.count)
     if sum(cases.values()) > MAX_COUNT:
         raise refusal("The counts add up to more than the limit of 10^15.")
     last = [labels.names[code] for code in rows.kept(labels.codes)[-_CLOSING_ROWS:]] if len(cases) > 2 else []
@@ -74,7 +76,7 @@ def sort_out(rows: Rows) -> Sorting:
     }
     for column, verdict in verdicts.items():
         for value in verdict.named("left out"):
-            rows.drop(rows.categories(column).rows([value]), f"prediction of {quoted(value)}")
+            rows.drop(rows.categories(column).rows([value]), Cause(OmissionKind.IGNORED_PREDICTION, column, value))
     return Sorting(sides, verdicts)
 
 
@@ -84,7 +86,10 @@ def nothing_left(rows: Rows) -> list[Problem]:
     )
     if len(rows.dropped) < rows.height and has_scores:
         return []
-    reasons = "; ".join(f"{reason}: {len(which):,}" for reason, which in rows.left_out.items())
+    totals: Counter[str] = Counter()
+    for cause, which in rows.left_out.items():
+        totals[cause.reason] += len(which)
+    reasons = "; ".join(f"{reason}: {total:,}" for reason, total in totals.items())
     return [Problem("There are no rows left to use" + (f" ({reasons})." if reasons else ": no row is a case."))]
 
 
@@ -122,7 +127,7 @@ def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
         return _of_class_columns(rows, replace(summary, notices=tuple(notices)))
     labels = rows.categories(label)
     truth, counts = labels.mask(sorting.labels.named("positive")), sorting.labels.counts
-    if any("prediction of" in reason for reason in rows.left_out):
+    if any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out):
         used = labels.tally(rows.dropped, rows.count)
         counts = tuple(one if one.side == "left out" else replace(one, cases=used.get(one.label, 0)) for one in counts)
     cluster = _subjects(rows, column, notices) if (column := roles.one("cluster_column")) else None
@@ -175,8 +180,9 @@ def _subjects(rows: Rows, column: Column, notices: list[Notice]) -> np.ndarray:
 
 def _groups(rows: Rows, column: Column) -> Groups:
     found = rows.categories(column, is_label=False, most=MOST_GROUPS)
-    reasons = [reason for reason in rows.left_out if reason not in (CLOSING, NOT_KEPT, HIDDEN)]
-    left_out = np.concatenate([NO_ROWS, *(rows.left_out[reason] for reason in reasons)])
+    unwanted = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
+    causes = [cause for cause in rows.left_out if cause.kind not in unwanted]
+    left_out = np.concatenate([NO_ROWS, *(rows.left_out[cause] for cause in causes)])
     codes = rows.kept(found.codes)
     occurs = np.bincount(codes, minlength=len(found.names)) + np.bincount(
         found.codes[left_out], minlength=len(found.names)
@@ -211,7 +217,16 @@ def _of_class_columns(rows: Rows, summary: Summary) -> Cases:
         labels.append(LabelCount(column.title, len(scores[-1]), side))  # type: ignore[arg-type]
         if len(missing := np.setdiff1d(found.missing, np.concatenate((found.blank, rows.dropped)))):
             lines = tuple(rows.loaded.lines_of(missing[:LINES_LISTED]).tolist())
-            omissions.append(Omission(f"missing score in {quoted(column.title)}", len(missing), len(missing), lines))
+            omissions.append(
+                Omission(
+                    OmissionKind.MISSING_SCORE,
+                    column.title,
+                    f"missing score in {quoted(column.title)}",
+                    len(missing),
+                    len(missing),
+                    lines,
+                )
+            )
     truth = np.repeat([True, False], list(map(len, scores)))
     summary = replace(summary, score_columns=("score",), labels=tuple(labels), omissions=tuple(omissions))
     return Cases(truth, (Score("score", np.concatenate(scores)),), summary=summary)

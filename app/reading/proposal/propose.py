@@ -114,7 +114,7 @@ class _Reading:
                 self.doubts += self.sorting.doubts
                 self.doubts += [] if self.doubts else assembly.nothing_left(self.rows)
         except TooLarge as error:
-            if "LABELS" not in error.problems[0].message:  # another column may do
+            if error.setting != "max_labels":  # another column may do
                 raise
             self.doubts += error.problems
         except InputError as error:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ...cases import LINES_LISTED, Omission, kept
+from ...cases import LINES_LISTED, Omission, OmissionKind, kept
 from ...errors import Answer, BadLine, Problem, TooLarge, refusal
 from ...settings import Limits
 from ...stats.counts import MAX_COUNT, Floats
@@ -14,21 +14,20 @@ from ...text import clipped, counted, quoted
 from ..formats.typed_table import as_text
 from ..numbers import UNSAVED_FORMULA
 from ..options import ReadOptions
-from ..table import CLOSING, NO_ROWS, RAGGED, Table
+from ..table import NO_ROWS, Table
 from . import measurements
 from .categories import Categories, by_value, encode, tidy, tidy_names
+from .causes import Cause
 from .columns import Column
 from .labels import matching
 from .measurements import Measurements, Notation
 from .roles import Roles
 
 LINES_QUOTED = 10
-NOT_KEPT = "not among the rows to keep"
-HIDDEN = "hidden in the workbook"
 _NUMERIC_ROLES = {
-    "score_column": ("score", "the score is not a finite number"),
-    "count_column": ("count", "the count is not a whole number from 0 to 10^15"),
-    "weight_column": ("weight", "the weight is not a number of 0 or more"),
+    "score_column": (OmissionKind.MISSING_SCORE, OmissionKind.UNREADABLE_SCORE),
+    "count_column": (OmissionKind.MISSING_COUNT, OmissionKind.UNREADABLE_COUNT),
+    "weight_column": (OmissionKind.MISSING_WEIGHT, OmissionKind.UNREADABLE_WEIGHT),
 }
 _CLASS_ROLES = ("positives_column", "negatives_column")
 
@@ -48,8 +47,8 @@ class Rows:
         self.loaded = table.load([column.index for column in words], marks)
         self.height = self.loaded.height
         self.numbers = {column: self._measure(column) for column in numeric}
-        self.left_out: dict[str, np.ndarray] = {}
-        self.bad: dict[str, np.ndarray] = {}
+        self.left_out: dict[Cause, np.ndarray] = {}
+        self.bad: dict[Cause, np.ndarray] = {}
         self.not_cases = self.dropped = self.loaded.filler
         self.doubts = [*self.loaded.doubts, *(one.doubt for one in self.numbers.values() if one.doubt)]
         self._codes: dict[Column, tuple[np.ndarray, pl.Series]] = {}
@@ -99,15 +98,17 @@ class Rows:
         renumbered[used] = np.arange(len(used))
         return renumbered[codes], values.gather(used).extend_constant(None, 1)
 
-    def drop(self, rows: np.ndarray, reason: str | None = None, is_bad: bool = False) -> None:
-        """Without a reason, the rows are not cases at all."""
+    def drop(self, rows: np.ndarray, cause: Cause | None = None, is_bad: bool = False) -> None:
+        """Without a cause, the rows are not cases at all."""
         if len(rows) and len(rows := np.setdiff1d(rows, self.dropped)):
             self.dropped = np.sort(np.concatenate((self.dropped, rows)))
             self.__dict__.pop("mask", None)
-            if reason is None:
+            if cause is None:
                 self.not_cases = np.concatenate((self.not_cases, rows))
-            for account in () if reason is None else (self.left_out, self.bad) if is_bad else (self.left_out,):
-                account[reason or ""] = np.union1d(account.get(reason or "", NO_ROWS), rows)
+                return
+            self.left_out[cause] = np.union1d(self.left_out.get(cause, NO_ROWS), rows)
+            if is_bad:
+                self.bad[cause] = self.left_out[cause]
 
     @cached_property
     def mask(self) -> np.ndarray:
@@ -128,10 +129,10 @@ class Rows:
 
     def drop_other_rows(self) -> None:
         """Those that were never meant as cases, or that the user does not want."""
-        self.drop(self.loaded.closing, CLOSING)
+        self.drop(self.loaded.closing, Cause(OmissionKind.CLOSING))
         if self.options.hidden_rows == "skip":
-            self.drop(self.loaded.hidden, HIDDEN)
-        self.drop(self.loaded.ragged, RAGGED, is_bad=True)
+            self.drop(self.loaded.hidden, Cause(OmissionKind.HIDDEN))
+        self.drop(self.loaded.ragged, Cause(OmissionKind.RAGGED), is_bad=True)
         for column, wanted in self.roles.kept_values.items():
             codes, values = self.codes(column)
             found = Categories(codes, [name or "" for name in by_value(tidy_names(as_text(values)))])
@@ -143,33 +144,42 @@ class Rows:
                     for name in sorted(present)[:200]
                 ]
                 raise refusal(f"No row has {quoted(absent)} in {quoted(column.title)}.", "where", answers)
-            self.drop(np.flatnonzero(~found.mask(name for names in matches.values() for name in names)), NOT_KEPT)
+            self.drop(
+                np.flatnonzero(~found.mask(name for names in matches.values() for name in names)),
+                Cause(OmissionKind.NOT_KEPT, column),
+            )
 
     def drop_unusable_numbers(self) -> None:
-        found = [(role, self.numbers[column]) for role in _NUMERIC_ROLES for column in self.roles.taken[role]]
-        for role, one in found:
-            self.drop(one.garbled, _NUMERIC_ROLES[role][1], is_bad=True)
+        found = [(role, column, self.numbers[column]) for role in _NUMERIC_ROLES for column in self.roles.taken[role]]
+        for role, column, one in found:
+            self.drop(one.garbled, Cause(_NUMERIC_ROLES[role][1], column), is_bad=True)
             if role != "score_column":
                 is_unfit = (one.values < 0) | (
                     one.values != self.count if role == "count_column" else one.values > 1e150
                 )
                 self.drop(
                     np.union1d(np.flatnonzero(is_unfit & ~np.isnan(one.values)), one.beyond_limit),
-                    _NUMERIC_ROLES[role][1],
+                    Cause(_NUMERIC_ROLES[role][1], column),
                     is_bad=True,
                 )
-        for role, one in found:
-            self.drop(one.missing, f"missing {_NUMERIC_ROLES[role][0]}")
+        for role, column, one in found:
+            self.drop(one.missing, Cause(_NUMERIC_ROLES[role][0], column))
             if role != "score_column":
-                self.drop(np.flatnonzero(one.values == 0), None if role == "count_column" else "a weight of 0")
+                self.drop(
+                    np.flatnonzero(one.values == 0),
+                    None if role == "count_column" else Cause(OmissionKind.ZERO_WEIGHT, column),
+                )
 
     def omissions(self, truth: np.ndarray | None = None) -> Iterator[Omission]:
         """With the truth, predictions that were left out are counted by class."""
-        for reason, rows in self.left_out.items():
-            cases = np.ones(len(rows)) if self.count is None or reason == CLOSING else self.count[rows]
-            positives = int(cases[truth[rows]].sum()) if truth is not None and "prediction" in reason else None
+        for cause, rows in self.left_out.items():
+            is_of_prediction = cause.kind in (OmissionKind.MISSING_PREDICTION, OmissionKind.IGNORED_PREDICTION)
+            cases = np.ones(len(rows)) if self.count is None or cause.kind is OmissionKind.CLOSING else self.count[rows]
+            positives = int(cases[truth[rows]].sum()) if truth is not None and is_of_prediction else None
             yield Omission(
-                reason,
+                cause.kind,
+                cause.column.title if cause.column else None,
+                cause.reason,
                 len(rows),
                 int(cases.sum()),
                 tuple(self.loaded.lines_of(rows[:LINES_LISTED]).tolist()),
@@ -185,7 +195,8 @@ class Rows:
         if self.options.skip_bad_rows or not (number := sum(map(len, self.bad.values()))):
             return
         lines = sorted(
-            (line for reason, rows in self.bad.items() for line in self.quote(rows, reason)), key=lambda bad: bad.line
+            (line for cause, rows in self.bad.items() for line in self.quote(rows, cause.reason)),
+            key=lambda bad: bad.line,
         )
         message = f"{counted(number, 'row')} cannot be read." + f" These are the first {LINES_QUOTED}." * (
             number > LINES_QUOTED
@@ -197,7 +208,7 @@ class Rows:
             in texts.replace(" ", ""),
             " A decimal comma, or a comma in a label, splits a field that is not in quotes.": self.table.separator
             == ","
-            and RAGGED in self.bad,
+            and Cause(OmissionKind.RAGGED) in self.bad,
             " A quotation mark may not be closed.": '"""' in texts,
             " Open the workbook in a spreadsheet and save it, so that its formulas are calculated.": UNSAVED_FORMULA
             in texts,

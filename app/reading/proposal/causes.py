@@ -1,0 +1,37 @@
+"""Why a row is left out, and the words for it."""
+
+from dataclasses import dataclass
+
+from ...cases import OmissionKind
+from ...text import quoted
+from .columns import Column
+
+_REASONS = {
+    OmissionKind.CLOSING: "a closing total or note",
+    OmissionKind.HIDDEN: "hidden in the workbook",
+    OmissionKind.NOT_KEPT: "not among the rows to keep",
+    OmissionKind.RAGGED: "the number of fields does not match the columns",
+    OmissionKind.UNREADABLE_SCORE: "the score is not a finite number",
+    OmissionKind.UNREADABLE_COUNT: "the count is not a whole number from 0 to 10^15",
+    OmissionKind.UNREADABLE_WEIGHT: "the weight is not a number of 0 or more",
+    OmissionKind.MISSING_LABEL: "missing label",
+    OmissionKind.MISSING_SCORE: "missing score",
+    OmissionKind.MISSING_PREDICTION: "missing prediction",
+    OmissionKind.MISSING_COUNT: "missing count",
+    OmissionKind.MISSING_WEIGHT: "missing weight",
+    OmissionKind.ZERO_WEIGHT: "a weight of 0",
+    OmissionKind.IGNORED_LABEL: "label left out on request",
+}
+
+
+@dataclass(frozen=True)
+class Cause:
+    kind: OmissionKind
+    column: Column | None = None
+    prediction: str = ""  # the result, such as “Indeterminate”, where one is left out
+
+    @property
+    def reason(self) -> str:
+        if self.kind is OmissionKind.IGNORED_PREDICTION:
+            return f"prediction of {quoted(self.prediction)}"
+        return _REASONS[self.kind]
