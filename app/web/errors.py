@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import Flask, Response, current_app, make_response, render_template, request
@@ -25,12 +26,19 @@ STALE_FORM = (
 RETRY_SECONDS = 5
 MOST_TRIES = 75  # about five minutes of waiting
 DRAIN_SECONDS = 120
+_DRAIN_BYTES = 1 << 20
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST)
 
 
 class StaleForm(Exception):
-    pass
+    """A form came without a valid token."""
+
+
+class Explanation(NamedTuple):
+    status: int
+    title: str
+    message: str
 
 
 def init_app(app: Flask) -> None:
@@ -38,28 +46,32 @@ def init_app(app: Flask) -> None:
 
 
 def json_errors(problems: Sequence[Problem], status: int) -> Response:
-    def spelled(options: Given) -> dict[str, object]:
-        return {name: list(values) or True for name, values in options.items()}
+    body: dict[str, object] = {"errors": [_problem_as_json(problem) for problem in problems]}
+    likely = likely_options(problems)
+    if likely:
+        body["likely"] = _options_as_json(likely)
+    return Response(dumps(body), status, mimetype="application/json")
 
-    errors = [
-        {
-            "field": one.field,
-            "message": one.message,
-            "lines": list(map(asdict, one.lines)),
-            "choices": [{"text": answer.text, "options": spelled(answer.options)} for answer in one.answers],
-        }
-        for one in problems
-    ]
-    likely = {"likely": spelled(found)} if (found := likely_options(problems)) else {}
-    return Response(dumps({"errors": errors, **likely}), status, mimetype="application/json")
+
+def _problem_as_json(problem: Problem) -> dict[str, object]:
+    return {
+        "field": problem.field,
+        "message": problem.message,
+        "lines": [asdict(line) for line in problem.lines],
+        "choices": [{"text": answer.text, "options": _options_as_json(answer.options)} for answer in problem.answers],
+    }
+
+
+def _options_as_json(options: Given) -> dict[str, object]:
+    """Each option's values, or true for one that is given without any."""
+    return {name: list(values) if values else True for name, values in options.items()}
 
 
 def _respond(error: Exception) -> Response:
     tries = request.args.get("tries", 0, type=int)
-    if isinstance(error, Busy) and not isinstance(error, Overloaded) and context.can_come_back() and tries < MOST_TRIES:
-        query = urlencode(request.args.to_dict(flat=False) | {"tries": [str(tries + 1)]}, doseq=True)
-        again = f"{request.script_root}{request.path}?{query}"
-        return make_response(render_template("waiting.html", again=again), 202, {"Refresh": f"1; url={again}"})
+    can_wait = isinstance(error, Busy) and not isinstance(error, Overloaded)
+    if can_wait and context.can_come_back() and tries < MOST_TRIES:
+        return _waiting_page(tries + 1)
     if isinstance(error, RequestEntityTooLarge):
         _drain()
     status, title, message = explain(error)
@@ -74,74 +86,81 @@ def _respond(error: Exception) -> Response:
     return response
 
 
+def _waiting_page(tries: int) -> Response:
+    """A page that makes the same request again in a second."""
+    arguments = request.args.to_dict(flat=False)
+    arguments["tries"] = [str(tries)]
+    again = f"{request.script_root}{request.path}?{urlencode(arguments, doseq=True)}"
+    return make_response(render_template("waiting.html", again=again), 202, {"Refresh": f"1; url={again}"})
+
+
 def _drain() -> None:
-    """A client that is still sending would see a reset connection instead of our answer."""
-    deadline, stream = time.monotonic() + DRAIN_SECONDS, request.environ["wsgi.input"]
+    """Read and drop the rest of the body. A client that is still sending would see a reset instead of our answer."""
+    if not request.environ.get("wsgi.input_terminated"):  # then a read past the end could block
+        return
+    deadline = time.monotonic() + DRAIN_SECONDS
+    stream = request.environ["wsgi.input"]
     with contextlib.suppress(OSError):
-        while request.environ.get("wsgi.input_terminated") and time.monotonic() < deadline and stream.read(1 << 20):
-            pass
+        while time.monotonic() < deadline:
+            if not stream.read(_DRAIN_BYTES):
+                break
 
 
-def explain(error: Exception) -> tuple[int, str, str]:
-    """A status, a title and a message."""
+def explain(error: Exception) -> Explanation:
+    """What to tell the user. Whatever the host should know of is logged."""
     settings = context.current().settings
     match error:
         case NotKept():
-            kept = f"Data are kept for {settings.keep_minutes:g} minutes after their last use"
-            return (
-                410,
-                "These data are no longer here",
-                f"{kept}, and only for the browser that sent them. Send them again.",
+            message = (
+                f"Data are kept for {settings.keep_minutes:g} minutes after their last use,"
+                " and only for the browser that sent them. Send them again."
             )
+            return Explanation(410, "These data are no longer here", message)
         case StaleForm():
-            return 422, "The form was out of date", f"{STALE_FORM} Go back and reload the page first."
+            return Explanation(422, "The form was out of date", f"{STALE_FORM} Go back and reload the page first.")
         case Busy():
-            return 503, "The server is busy", "It has more work than it can queue. Try again in a few seconds."
+            message = "It has more work than it can queue. Try again in a few seconds."
+            return Explanation(503, "The server is busy", message)
         case TookTooLong():
-            advice = "Ask for fewer scores, groups or analyses at once, or use the command line."
-            return (
-                422,
-                "That took too long",
-                f"A job may take {settings.job_seconds:g} seconds (set by FOURFOLD_JOB_SECONDS). {advice}",
+            message = (
+                f"A job may take {settings.job_seconds:g} seconds (set by FOURFOLD_JOB_SECONDS)."
+                " Ask for fewer scores, groups or analyses at once, or use the command line."
             )
+            return Explanation(422, "That took too long", message)
         case PdfUnavailable():
-            return 501, "PDF reports are not available", str(error)
+            return Explanation(501, "PDF reports are not available", str(error))
         case RequestEntityTooLarge():
-            paste = f"{settings.max_paste_mb:g} MB for a paste (set by FOURFOLD_MAX_PASTE_MB)"
-            upload = f"{settings.max_upload_mb:g} MB for a file (FOURFOLD_MAX_UPLOAD_MB)"
-            advice = "Send a large paste as a file, and keep only the columns you need."
-            return (
-                413,
-                "That is too large",
-                f"The limits are {paste} and {upload}, and 1 MB for anything else. {advice}",
+            message = (
+                f"The limits are {settings.max_paste_mb:g} MB for a paste (set by FOURFOLD_MAX_PASTE_MB)"
+                f" and {settings.max_upload_mb:g} MB for a file (FOURFOLD_MAX_UPLOAD_MB), and 1 MB for anything else."
+                " Send a large paste as a file, and keep only the columns you need."
             )
+            return Explanation(413, "That is too large", message)
         case HTTPException(code=404):
-            return 404, "There is no such page", "Check the address for a slip, or start from one of the calculators."
+            message = "Check the address for a slip, or start from one of the calculators."
+            return Explanation(404, "There is no such page", message)
         case HTTPException():
-            return error.code or 400, "That request cannot be answered", error.description or ""
+            return Explanation(error.code or 400, "That request cannot be answered", error.description or "")
         case OverShare():
-            return (
-                507,
-                "There is no room",
-                "You, or others at your address, already use as much room as one visitor may."
-                " Delete your earlier data.",
+            message = (
+                "You, or others at your address, already use as much room as one visitor may. Delete your earlier data."
             )
+            return Explanation(507, "There is no room", message)
         case OSError() if error.errno in _NO_ROOM:
-            return (
-                507,
-                "There is no room",
-                "The server has no room for these data just now. Delete your earlier data, or try again later.",
-            )
+            message = "The server has no room for these data just now. Delete your earlier data, or try again later."
+            return Explanation(507, "There is no room", message)
         case OSError() if error.errno in _UNWRITABLE:
             current_app.logger.error("Cannot write to %s: %s", settings.directory, error.strerror)
-            return (
-                503,
-                "The server cannot keep data",
-                "The server cannot write to its data directory (FOURFOLD_DATA_DIR). Please tell whoever runs it.",
-            )
-    # An exception's own message can quote the user's data, so only its kind and place are logged.
-    place = "".join(traceback.format_tb(error.__traceback__))
-    current_app.logger.error("%s in %s\n%s", type(error).__name__, request.endpoint, place)
+            message = "The server cannot write to its data directory (FOURFOLD_DATA_DIR). Please tell whoever runs it."
+            return Explanation(503, "The server cannot keep data", message)
+    _log_fault(error)
     if current_app.testing:
         raise error
-    return 500, "Something went wrong", "The fault is in Fourfold, not in your data, and it has been logged."
+    message = "The fault is in Fourfold, not in your data, and it has been logged."
+    return Explanation(500, "Something went wrong", message)
+
+
+def _log_fault(error: Exception) -> None:
+    """Log only an exception's kind and place, because its own message can quote the user's data."""
+    place = "".join(traceback.format_tb(error.__traceback__))
+    current_app.logger.error("%s in %s\n%s", type(error).__name__, request.endpoint, place)

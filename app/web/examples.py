@@ -1,6 +1,6 @@
 """The built-in examples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,40 +15,57 @@ class Example:
     options: dict[str, list[str]]
 
 
+def _csv(header: str, rows: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in (header, *rows))
+
+
 def _twelve_cases() -> str:
-    cases = "1,0.98 1,0.93 0,0.90 1,0.88 0,0.84 1,0.80 1,0.76 0,0.72 1,0.69 0,0.64 1,0.61 0,0.57"
-    return "\n".join(["label,score", *cases.split(), ""])
+    labels = (1, 1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 0)
+    scores = (0.98, 0.93, 0.90, 0.88, 0.84, 0.80, 0.76, 0.72, 0.69, 0.64, 0.61, 0.57)
+    return _csv("label,score", (f"{label},{score:.2f}" for label, score in zip(labels, scores, strict=True)))
 
 
 def _ratings() -> str:
-    by_label = {0: (33, 6, 6, 11, 2), 1: (3, 2, 2, 11, 33)}
-    rows = [f"{label},{rating},{count}" for label in by_label for rating, count in enumerate(by_label[label], 1)]
-    return "\n".join(["abnormal,rating,count", *rows, ""])
+    counts_by_label = {0: (33, 6, 6, 11, 2), 1: (3, 2, 2, 11, 33)}
+    rows = []
+    for label, counts in counts_by_label.items():
+        for rating, count in enumerate(counts, start=1):
+            rows.append(f"{label},{rating},{count}")
+    return _csv("abnormal,rating,count", rows)
 
 
 def _two_models() -> str:
     """The new model sees both causes of fraud and is calibrated. The old one sees less, and is too sure of itself."""
-    rng, cases = np.random.default_rng(7), 3000
+    rng = np.random.default_rng(7)
+    cases = 3000
     seen, unseen, noise = rng.standard_normal((3, cases))
     risk = scipy.special.expit(-4.6 + 1.5 * seen + 1.1 * unseen)
-    old = scipy.special.expit(-3.9 + 1.9 * seen + 0.7 * noise)
-    rows = zip(rng.random(cases) < risk, risk.clip(1e-4, 0.9999), old.clip(1e-4, 0.9999), strict=True)
-    return "fraud,new_model,old_model\n" + "".join(f"{int(fraud)},{new:.4f},{old:.4f}\n" for fraud, new, old in rows)
+    is_fraud = rng.random(cases) < risk
+    # Clipped so that no probability is written as 0 or 1.
+    new_model = risk.clip(0.0001, 0.9999)
+    old_model = scipy.special.expit(-3.9 + 1.9 * seen + 0.7 * noise).clip(0.0001, 0.9999)
+    rows = zip(is_fraud, new_model, old_model, strict=True)
+    return _csv("fraud,new_model,old_model", (f"{int(fraud)},{new:.4f},{old:.4f}" for fraud, new, old in rows))
 
 
 def _sites() -> str:
     """A marker that works less well at one site, and runs a little higher in the later cohort."""
-    rng, cases = np.random.default_rng(11), 900
-    site, is_later = rng.choice(4, cases, p=[0.4, 0.3, 0.2, 0.1]), np.arange(cases) >= 500
+    rng = np.random.default_rng(11)
+    cases = 900
+    site_names = np.array(["North", "South", "East", "West"])
+    rise_with_sepsis = np.array([1.5, 1.4, 0.5, 1.3])  # at each site, in the log of the level
+    detection_limit = 0.02
+
+    site = rng.choice(len(site_names), cases, p=[0.4, 0.3, 0.2, 0.1])
+    is_later = np.arange(cases) >= 500
     is_septic = rng.random(cases) < 0.3
-    level = (
-        np.exp(rng.normal(is_septic * np.array([1.5, 1.4, 0.5, 1.3])[site] + 0.15 * is_later - 0.7, 0.9))
-        .round(2)
-        .clip(0.02)
-    )
-    sites, cohorts = np.array(["North", "South", "East", "West"])[site], np.where(is_later, "validation", "derivation")
-    rows = zip(np.where(is_septic, "yes", "no"), level, sites, cohorts, strict=True)
-    return "sepsis,procalcitonin,site,cohort\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    mean_log_level = np.where(is_septic, rise_with_sepsis[site], 0) + np.where(is_later, 0.15, 0) - 0.7
+    levels = np.exp(rng.normal(mean_log_level, 0.9)).round(2).clip(min=detection_limit)
+
+    labels = np.where(is_septic, "yes", "no")
+    cohorts = np.where(is_later, "validation", "derivation")
+    rows = zip(labels, levels, site_names[site], cohorts, strict=True)
+    return _csv("sepsis,procalcitonin,site,cohort", (",".join(map(str, row)) for row in rows))
 
 
 EXAMPLES = {

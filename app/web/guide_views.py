@@ -1,6 +1,5 @@
 """The guide, the methods, and the health check."""
 
-import contextlib
 import re
 from functools import cache
 from importlib.resources import files
@@ -21,11 +20,17 @@ blueprint = Blueprint("guide", __name__)
 def _way_back() -> dict[str, str]:
     """The calculator's page that the reader came from, with its figures."""
     url = urlsplit(request.args.get("back") or request.referrer or "")
-    with contextlib.suppress(HTTPException):
-        endpoint, place = current_app.url_map.bind("").match(url.path.removeprefix(request.script_root) or "-")
-        if endpoint.endswith(".page") and url.netloc in ("", request.host):
-            return {"back": f"{url_for(endpoint, **place)}?{url.query}", "back_section": endpoint.partition(".")[0]}
-    return {}
+    path = url.path.removeprefix(request.script_root)
+    if not path or url.netloc not in ("", request.host):
+        return {}
+    try:
+        endpoint, arguments = current_app.url_map.bind("").match(path)
+    except HTTPException:
+        return {}
+    if not endpoint.endswith(".page"):
+        return {}
+    calculator = endpoint.partition(".")[0]
+    return {"back": f"{url_for(endpoint, **arguments)}?{url.query}", "back_section": calculator}
 
 
 @blueprint.get("/guide")
@@ -37,10 +42,11 @@ def guide() -> str:
 @cache
 def _methods() -> Markup:
     text = files("fourfold.docs").joinpath("methods.md").read_text(encoding="utf-8")
-    html = re.sub(' style="[^"]*"', "", MarkdownIt("js-default").render(text))  # the pages' policy forbids styles
-    return Markup(
-        html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
-    )
+    html = MarkdownIt("js-default").render(text)
+    html = re.sub(' style="[^"]*"', "", html)  # the pages' policy forbids styles
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    html = html.replace("</table>", "</table></div>")
+    return Markup(html)
 
 
 @blueprint.get("/methods")

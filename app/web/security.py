@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import stat
 from pathlib import Path
 
 from filelock import FileLock
@@ -25,6 +26,8 @@ _HEADERS = {
 
 
 class _Sessions(SecureCookieSessionInterface):
+    """The cookie follows the scheme and the prefix that a reverse proxy gives each request."""
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
@@ -47,21 +50,28 @@ def init_app(app: Flask, settings: Settings) -> None:
 
 
 def make_private(directory: Path) -> None:
-    """The default lies in a shared temporary directory, where someone else may have got there first."""
+    """Make a directory that only this user can read. The default is in a shared place, where another may be first."""
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if hasattr(os, "getuid") and {directory.stat().st_uid, directory.lstat().st_uid} != {os.getuid()}:
+    if not _is_ours(directory):
         raise BadSetting(f"{directory} belongs to another user. Set FOURFOLD_DATA_DIR to a directory of your own.")
-    if directory.stat().st_mode & 0o077:
+    if directory.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
         directory.chmod(0o700)
 
 
+def _is_ours(directory: Path) -> bool:
+    """Whether this user owns the directory and, if the path is a link, the link too."""
+    if not hasattr(os, "getuid"):  # Windows
+        return True
+    return directory.stat().st_uid == directory.lstat().st_uid == os.getuid()
+
+
 def secret_key(settings: Settings) -> str:
-    """Unless one is set: a random key for all workers, which outlives a restart."""
+    """The key that the host set, or else a random one that all workers share and that outlives a restart."""
     if settings.secret_key:
         return settings.secret_key
     path = settings.directory / "secret"
     with FileLock(path.with_suffix(".lock")):
-        if not (path.exists() and path.stat().st_size):
+        if not path.exists() or path.stat().st_size == 0:
             path.write_text(secrets.token_hex(32))
         return path.read_text()
 
@@ -70,9 +80,17 @@ def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     if response.mimetype == "text/html" and request.endpoint != "intake.start":
-        # Chromium's Back revives even a no-store page, with edited fields over old figures, unless a cookie changes.
-        path = request.script_root or "/"
-        response.set_cookie(
-            "fourfold-page", secrets.token_hex(2), path=path, secure=request.is_secure, httponly=True, samesite="Lax"
-        )
+        _keep_out_of_back_cache(response)
     return response
+
+
+def _keep_out_of_back_cache(response: Response) -> None:
+    """Chromium's Back revives even a no-store page, with edited fields over old figures, unless a cookie changes."""
+    response.set_cookie(
+        "fourfold-page",
+        secrets.token_hex(2),
+        path=request.script_root or "/",
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Lax",
+    )

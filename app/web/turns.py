@@ -10,8 +10,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 Lane = Literal["small", "large", "pdf"]
 THREADS = 64
-# Each job in line holds a thread, and quick requests need the rest.
-_PLACES_IN_LINE = threading.BoundedSemaphore(THREADS - 16)
+_THREADS_FOR_QUICK_REQUESTS = 16
+_PLACES_IN_LINE = threading.BoundedSemaphore(THREADS - _THREADS_FOR_QUICK_REQUESTS)  # each job in line holds a thread
+_POLL_SECONDS = 0.01
 
 
 class Busy(Exception):
@@ -23,28 +24,39 @@ class Overloaded(Busy):
 
 
 class Slots:
+    """The slots of one lane. Each is a lock on a file, which the job releases when it is done."""
+
     def __init__(self, directory: Path, lane: str, number: int) -> None:
         self._paths = [directory / f"{lane}-{index}.lock" for index in range(number)]
         self._first_in_line = threading.Lock()  # only that one polls
 
     def take(self) -> BaseFileLock | None:
         """A slot, if one is free and nobody here is waiting for it."""
-        return None if self._first_in_line.locked() else self._free_slot()
+        if self._first_in_line.locked():
+            return None
+        return self._free_slot()
 
     def wait(self, seconds: float) -> BaseFileLock:
+        """A slot, after waiting in line for at most so long."""
+        if not _PLACES_IN_LINE.acquire(blocking=False):
+            raise Overloaded
+        try:
+            return self._wait_in_line(seconds)
+        finally:
+            _PLACES_IN_LINE.release()
+
+    def _wait_in_line(self, seconds: float) -> BaseFileLock:
         deadline = time.monotonic() + seconds
-        with contextlib.ExitStack() as stack:
-            if not _PLACES_IN_LINE.acquire(blocking=False):
-                raise Overloaded
-            stack.callback(_PLACES_IN_LINE.release)
-            if not self._first_in_line.acquire(timeout=seconds):
-                raise Busy
-            stack.callback(self._first_in_line.release)
-            while not (lock := self._free_slot()):
+        if not self._first_in_line.acquire(timeout=seconds):
+            raise Busy
+        try:
+            while (slot := self._free_slot()) is None:
                 if time.monotonic() > deadline:
                     raise Busy
-                time.sleep(0.01)
-            return lock
+                time.sleep(_POLL_SECONDS)
+            return slot
+        finally:
+            self._first_in_line.release()
 
     def _free_slot(self) -> BaseFileLock | None:
         for path in self._paths:

@@ -46,11 +46,11 @@ def test_serve_listens_on_loopback_and_its_data_go_when_it_stops_or_the_next_one
     request.addfinalizer(lambda: signal.signal(signal.SIGHUP, before))
     with serving(WAITRESS, {"data_dir": tmp_path}) as server:
         connections = psutil.Process(server.process.pid).net_connections()
-        assert [one.laddr.ip for one in connections if one.status == "LISTEN"] == ["127.0.0.1"]
+        assert [connection.laddr.ip for connection in connections if connection.status == "LISTEN"] == ["127.0.0.1"]
         Client(server.url).post_form("/dataset", paste=SIX_CASES)
         server.process.send_signal(stop)
         server.process.wait(60)
-    assert len(list(tmp_path.rglob("source"))) == (stop == signal.SIGKILL)
+    assert len(list(tmp_path.rglob("source"))) == (1 if stop == signal.SIGKILL else 0)
     with serving(WAITRESS, {"data_dir": tmp_path}):
         assert not list(tmp_path.rglob("source"))
 
@@ -118,7 +118,8 @@ def test_a_workbooks_cells_stay_out_of_the_log():
     for row in (["label", "score", "born"], [1, 0.9, 987654321], [0, 0.2, 987654321]):
         book.active.append(row)
     book.active["C2"].number_format = "yyyy-mm-dd"
-    book.save(out := io.BytesIO())
+    out = io.BytesIO()
+    book.save(out)
     with serving(WAITRESS) as server:
         Client(server.url).post_form("/dataset", out.getvalue())
         assert "987654321" not in server.log.read_text()
@@ -150,11 +151,12 @@ def test_ten_scores_and_four_clients_need_few_descriptors_and_deleted_data_are_l
     columns = {f"s{number}": rng.random(60_000) for number in range(10)}
     data = pl.DataFrame({"label": rng.random(60_000) < 0.3, **columns}).write_csv().encode()
     with serving(["sh", "-c", 'ulimit -n 128; exec "$@"', "sh", *WAITRESS]) as server, ThreadPoolExecutor(4) as pool:
-        client, process = Client(server.url), psutil.Process(server.process.pid)
+        client = Client(server.url)
+        process = psutil.Process(server.process.pid)
         check = client.post_form("/dataset", data).path
         results = client.post_form(check + "check", **{"doubt-0": "10", "label-0": "positive"}).path.rpartition("/")[0]
         paths = [f"{results}/?threshold={number / 60}&score={number % 10 + 1}" for number in range(60)]
         assert {reply.status for reply in pool.map(client.fetch, paths)} == {200}
         assert b"10 tests" in client.fetch(results + "/compare").body
         client.post_form("/dataset/delete")
-        wait_until(lambda: not any("result-" in one.path for one in process.memory_maps()))
+        wait_until(lambda: not any("result-" in mapping.path for mapping in process.memory_maps()))

@@ -141,7 +141,8 @@ def test_expired_data_and_abandoned_drafts_go_without_any_request(make_app, visi
 
 
 def test_a_full_store_refuses_new_data_keeps_the_paste_and_evicts_no_one(make_app, visit, tmp_path):
-    app, paste = make_app(max_store_mb=0.2), as_text(random_cases(1, 5500))
+    app = make_app(max_store_mb=0.2)
+    paste = as_text(random_cases(1, 5500))
     first, second = visit(app), visit(app)
     second.client.environ_base["REMOTE_ADDR"] = "127.0.0.2"
     path = first.keep(paste)
@@ -199,7 +200,8 @@ def test_a_directory_that_cannot_be_written_is_named_and_fails_the_health_check(
 
 
 def test_one_visitor_cannot_fill_the_store(make_app, visit):
-    app, paste = make_app(max_store_mb=1), as_text(random_cases(1, 4000))
+    app = make_app(max_store_mb=1)
+    paste = as_text(random_cases(1, 4000))
     greedy, other = visit(app), visit(app)
     paths = [greedy.keep(paste) for _ in range(2)]
     assert greedy.post("/dataset", paste=paste).status_code == 507
@@ -207,7 +209,8 @@ def test_one_visitor_cannot_fill_the_store(make_app, visit):
 
 
 def test_a_full_store_still_lets_people_change_how_their_data_are_read(make_app, visit):
-    visitor = visit(app := make_app())
+    app = make_app()
+    visitor = visit(app)
     path = visitor.keep("y,p,site\n1,.9,a\n0,.2,a\n1,.4,b\n0,.6,b\n")
     app.extensions["fourfold"].store.quota.most = 0
     assert "By “site”" in visitor.post(path + "group", group_column="site").text
@@ -218,7 +221,8 @@ def test_a_full_store_still_lets_people_change_how_their_data_are_read(make_app,
 )
 def test_a_damaged_result_is_worked_out_again(visitor, tmp_path, damage):
     url = visitor.keep(as_text(random_cases(1))) + "report.csv"
-    before, results = visitor.get(url).data, list(tmp_path.rglob("result-*"))
+    before = visitor.get(url).data
+    results = list(tmp_path.rglob("result-*"))
     for path in results:
         path.write_bytes(damage(path.read_bytes()))
     assert (len(results) > 2, visitor.get(url).data) == (True, before)
@@ -233,9 +237,8 @@ def test_a_dataset_left_by_version_0_1_0_opens(visitor, tmp_path):
     (kept / "reading-0123456789").write_text('{"label_column": ["label"], "positive": ["0"], "count_column": ["none"]}')
     url = path.rsplit("/", 2)[0] + "/0123456789/"
     assert "0.3333" in visitor.get(url, threshold="0.5").text
-    assert [visitor.get(url + view, prevalence="0.1").status_code for view in ("prevalence", "compare", "data")] == [
-        200
-    ] * 3
+    for view in ("prevalence", "compare", "data"):
+        assert visitor.get(url + view, prevalence="0.1").status_code == 200
 
 
 CHOICES = {
@@ -262,12 +265,16 @@ CHOICES = {
 
 
 def test_cached_results_equal_fresh_ones_over_a_walk_through_the_options(visitor):
-    (labels, scores), rng = two_scores(1, 60), random.Random(1)
+    labels, scores = two_scores(1, 60)
+    rng = random.Random(1)
     text = as_text(zip(labels.astype(int), *scores.values(), "xy" * 30, strict=True), "y,a,b,site")
     reading = {"label_column": "y", "score_column": ["a", "b"], "group_column": "site"}
-    path, query = visitor.keep(text, **reading), {name: texts[0] for name, texts in CHOICES.items()}
-    for name in [one for _ in range(4) for one in rng.sample(list(CHOICES), len(CHOICES))]:
+    path = visitor.keep(text, **reading)
+    query = {name: texts[0] for name, texts in CHOICES.items()}
+    walk = [name for _ in range(4) for name in rng.sample(list(CHOICES), len(CHOICES))]
+    for name in walk:
         query[name] = rng.choice([text for text in CHOICES[name] if text != query[name]])
         given = query | ({"probabilities": "no"} if query["direction"] == "lower" else {})
-        cached, fresh = visitor.get(path + "report.csv", **given).data, export(analyse(text, **reading, **given), "csv")
+        cached = visitor.get(path + "report.csv", **given).data
+        fresh = export(analyse(text, **reading, **given), "csv")
         assert cached.replace(b"Pasted data", b"a file") == fresh, name
