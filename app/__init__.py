@@ -10,6 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.3.0"
 __all__ = ["Estimate", "InputError", "Report", "analyze", "counts", "evaluate", "plan", "rates"]
+_MODULE_OF = {
+    "Estimate": ".stats.estimate",
+    "InputError": ".errors",
+    "Report": ".report",
+    "analyze": ".library",
+    "counts": ".library",
+    "evaluate": ".library",
+    "plan": ".library",
+    "rates": ".library",
+}
 
 if TYPE_CHECKING:
     from .errors import InputError
@@ -22,8 +32,8 @@ else:
         """NumPy and polars load on first use, so that the command line can prepare for them."""
         if name not in __all__:
             raise AttributeError(f"module 'fourfold' has no attribute {name!r}")
-        module = {"Estimate": "stats.estimate", "InputError": "errors", "Report": "report"}.get(name, "library")
-        return getattr(importlib.import_module(f".{module}", __name__), name)
+        module = importlib.import_module(_MODULE_OF[name], __name__)
+        return getattr(module, name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -6,17 +6,22 @@ import os
 import signal
 import sys
 
+# Imports and PDF layout make millions of objects and little garbage. Searching them less saves a fifth of a run.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
 
 def main() -> None:
-    # Imports and PDF layout make millions of objects and little garbage. Searching them less saves a fifth of a run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads would spin on the cores that polars needs
+
     # Until the imports are done there is nothing to tidy up, and libraries turn an interruption into other errors.
-    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    usual_handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     from . import cli
 
-    signal.signal(signal.SIGINT, handler)
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+    signal.signal(signal.SIGINT, usual_handler)
+
+    if sys.stdin is None:  # it was closed, which counts as empty
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # help and messages, in an encoding that lacks some of their letters
     try:

@@ -1,6 +1,5 @@
 """What an option's value may be. Each rule takes a Python value or text as people type it."""
 
-import contextlib
 import math
 import re
 from collections.abc import Callable, Mapping
@@ -17,6 +16,10 @@ from .stats.estimate import as_typed, exact_text
 from .text import quoted
 
 LONGEST_TEXT = 10_000
+_ON = ("yes", "true", "1", "on")
+_OFF = ("no", "false", "0", "off")
+_FRACTION_BAR = re.compile(r"\s*(?:/|\bin\b|\bof\b)\s*", re.IGNORECASE)  # 1/50, 1 in 50, or 1 of 50
+_WHOLE_OR_THOUSANDS = re.compile(r"\d+\.000")  # 5.000 is five, or five thousand
 
 
 class Unfit(ValueError):
@@ -28,12 +31,16 @@ def _unfit(description: str, given: object) -> Unfit:
 
 
 class Text:
+    """Any text. The other rules narrow this one."""
+
     placeholder = "TEXT"
 
     def accept(self, given: object) -> Any:
+        """The option's value. Raises `Unfit` if what was given cannot be one."""
         if not isinstance(given, str | Real | np.bool_):
             raise _unfit("text", given)
-        if len(text := str(given).encode(errors="replace").decode()) > LONGEST_TEXT:
+        text = str(given).encode(errors="replace").decode()  # without lone surrogates
+        if len(text) > LONGEST_TEXT:
             raise Unfit(f"is longer than {LONGEST_TEXT:,} characters.")
         return text
 
@@ -41,6 +48,7 @@ class Text:
         return text.strip()
 
     def write(self, value: Any) -> str:
+        """Text that `accept` takes as this value."""
         return str(value)
 
 
@@ -54,19 +62,24 @@ class Choice(Text):
         return "|".join(self.choices)
 
     def trimmed(self, text: str) -> str:
-        return text if text in self.aliases else text.strip()
+        if text in self.aliases:  # an alias may itself be white space, such as a tab
+            return text
+        return text.strip()
 
     def accept(self, given: object) -> str:
-        if (value := self.aliases.get(text := str(given).lower(), text)) not in self.choices:
+        text = str(given).lower()
+        value = self.aliases.get(text, text)
+        if value not in self.choices:
             raise _unfit(quoted(list(self.choices), joint="or"), given)
         return value
 
 
 class Switch(Text):
     def accept(self, given: object) -> bool:
-        if (text := str(given).lower()) not in ("yes", "true", "1", "on", "no", "false", "0", "off"):
+        text = str(given).lower()
+        if text not in _ON + _OFF:
             raise _unfit("true or false", given)
-        return text in ("yes", "true", "1", "on")
+        return text in _ON
 
     def write(self, value: bool) -> str:
         return "yes" if value else "no"
@@ -82,44 +95,82 @@ class Number(Text):
     placeholder = "NUMBER"
 
     def accept(self, given: object) -> Any:
-        value = None
         if isinstance(given, str):
             if given.lower() in self.words:
                 return given.lower()
             value = self._read(super().accept(given))
-        elif isinstance(given, Real | Decimal) and not isinstance(given, bool):
-            with contextlib.suppress(OverflowError):
-                value = float(str(given) if isinstance(given, np.floating) else given)  # a float32 0.3 means 0.3
+        else:
+            value = _as_float(given)
         if value is None or not self._takes(value):
             raise _unfit(self.description, given)
-        return int(value) if self.is_whole else value + 0.0
+        if self.is_whole:
+            return int(value)
+        return value + 0.0  # which turns -0.0 into 0.0
 
     def write(self, value: float | str) -> str:
         return value if isinstance(value, str) else exact_text(value)
 
     def _takes(self, value: float) -> bool:
-        return self.holds(value) and (value.is_integer() or not self.is_whole)
+        if self.is_whole and not value.is_integer():
+            return False
+        return self.holds(value)
 
     def _read(self, text: str) -> float | None:
-        if self.is_share and len(parts := re.split(r"\s*(?:/|\bin\b|\bof\b)\s*", text, flags=re.IGNORECASE)) == 2:
-            some, among = (None if "%" in part else parse_texts([part])[0] for part in parts)
-            if re.fullmatch(r"\d+\.000", parts[1]):
-                raise Unfit(f"reads two ways as {quoted(text)}. Write it without the point.")
-            return float(as_typed(some) / as_typed(among)) if some is not None and among and some <= among else None
+        """The number that was typed, or None if the text is not one."""
+        if self.is_share:
+            parts = _FRACTION_BAR.split(text)
+            if len(parts) == 2:
+                return _read_fraction(text, *parts)
         if self.is_whole and "%" in text:
             return None
-        return self._settle(text) if reads_either_way(text) else parse_texts([text])[0]
+        if reads_either_way(text):
+            return self._settle(text)
+        return parse_texts([text])[0]
 
     def _settle(self, text: str) -> float | None:
-        """1,234 is a thousand in a count, and 1.234 is about one elsewhere, as we print them. Ask about the reverse."""
-        as_printed, other = (parse_texts([text], mark)[0] for mark in ".,")
-        if as_printed is None or other is None or ("," in text) == self.is_whole or not self._takes(other):
-            return as_printed
-        if not self.is_whole and not self._takes(as_printed):
-            return other
-        ways = " or ".join(exact_text(way) for way in (as_printed, other) if self._takes(way))
-        whole = " It must be a whole number." if self.is_whole else ""
-        raise Unfit(f"reads two ways as {quoted(text)}.{whole} Write {ways}.")
+        """The number meant by a text whose one mark may be decimal or may group thousands.
+
+        1,234 is a thousand in a count, and 1.234 is about one elsewhere, as we print them. We ask about the reverse.
+        """
+        by_point = parse_texts([text], ".")[0]
+        by_comma = parse_texts([text], ",")[0]
+        if by_point is None or by_comma is None:
+            return by_point
+        our_mark = "," if self.is_whole else "."
+        if our_mark in text or not self._takes(by_comma):
+            return by_point
+        if not self.is_whole and not self._takes(by_point):
+            return by_comma
+        ways = " or ".join(exact_text(way) for way in (by_point, by_comma) if self._takes(way))
+        reminder = " It must be a whole number." if self.is_whole else ""
+        raise Unfit(f"reads two ways as {quoted(text)}.{reminder} Write {ways}.")
+
+
+def _as_float(given: object) -> float | None:
+    """A Python or NumPy number as a float, or None for anything else."""
+    if isinstance(given, bool) or not isinstance(given, Real | Decimal):
+        return None
+    if isinstance(given, np.floating):
+        return float(str(given))  # a float32 0.3 means 0.3
+    try:
+        return float(given)
+    except OverflowError:
+        return None
+
+
+def _read_fraction(text: str, above: str, below: str) -> float | None:
+    """The share meant by a text with these two sides, or None if they do not make one."""
+    if _WHOLE_OR_THOUSANDS.fullmatch(below):
+        raise Unfit(f"reads two ways as {quoted(text)}. Write it without the point.")
+    if "%" in text:
+        return None
+    numerator = parse_texts([above])[0]
+    denominator = parse_texts([below])[0]
+    if numerator is None or not denominator:
+        return None
+    if numerator <= denominator:
+        return float(as_typed(numerator) / as_typed(denominator))
+    return None
 
 
 COUNT = Number("a whole number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT, is_whole=True)

@@ -10,14 +10,17 @@ from .errors import TooLarge
 
 PREFIX = "FOURFOLD_"
 MEGABYTE = 1_000_000
+_TOO_LARGE = 10**15  # for any setting
 
 
 class BadSetting(ValueError):
-    pass
+    """A setting that cannot be used. The message is for the host."""
 
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits on data, which also apply to the command line and to Python."""
+
     max_upload_mb: float = 500
     max_workbook_mb: float = 200
     max_line_mb: float = 1
@@ -30,7 +33,8 @@ class Limits:
         values: dict[str, Any] = {}
         for field in fields(cls):
             name = PREFIX + field.name.upper()
-            if text := os.environ.get(name):
+            text = os.environ.get(name)
+            if text:
                 values[field.name] = text if field.type is str else _number(name, text, field.type)
         return cls(**values)
 
@@ -56,6 +60,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class Settings(Limits):
+    """The limits, with what only a server needs. docs/hosting.md explains them all."""
+
     max_paste_mb: float = 20
     max_store_mb: float = 5_000
     keep_minutes: float = 60
@@ -69,14 +75,19 @@ class Settings(Limits):
 
     @property
     def directory(self) -> Path:
+        if self.data_dir:
+            return Path(self.data_dir)
         user = os.getuid() if hasattr(os, "getuid") else "data"
-        return Path(self.data_dir or Path(tempfile.gettempdir(), f"fourfold-{user}"))
+        return Path(tempfile.gettempdir(), f"fourfold-{user}")
 
 
 def _number(name: str, text: str, kind: Any) -> Any:
+    """The variable's value as its `kind`, which is int or float."""
     try:
-        if 0 <= (value := kind(text)) < 10**15:
-            return value
+        value = kind(text)
     except ValueError:
-        pass
-    raise BadSetting(f"{name} must be a {'whole number' if kind is int else 'number'} of 0 or more, not {text!r}.")
+        value = None
+    if value is None or not 0 <= value < _TOO_LARGE:
+        noun = "whole number" if kind is int else "number"
+        raise BadSetting(f"{name} must be a {noun} of 0 or more, not {text!r}.")
+    return value

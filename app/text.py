@@ -4,16 +4,23 @@ import re
 from collections.abc import Sequence
 
 LONGEST_QUOTE = 100
+_KEPT_AT_END = 30
+_KEPT_AT_START = LONGEST_QUOTE - _KEPT_AT_END - len("…")
+# Control characters other than the tab, surrogates, and the two noncharacters that XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def clipped(text: str) -> str:
-    """Long names often differ only at the end, so that stays."""
-    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 31]}…{text[-30:]}"
+    """The text, without its middle if it is too long. Long names often differ only at the end."""
+    if len(text) <= LONGEST_QUOTE:
+        return text
+    return f"{text[:_KEPT_AT_START]}…{text[-_KEPT_AT_END:]}"
 
 
 def quoted(texts: str | Sequence[str], most: int = 8, joint: str = "and") -> str:
     """Texts as a phrase: “a”, “b” and “c”."""
-    texts = [texts] if isinstance(texts, str) else texts
+    if isinstance(texts, str):
+        texts = [texts]
     parts = [f"“{clipped(text)}”" for text in texts[:most]]
     if len(texts) > most:
         parts.append(f"{len(texts) - most:,} more")
@@ -21,11 +28,20 @@ def quoted(texts: str | Sequence[str], most: int = 8, joint: str = "and") -> str
 
 
 def listed(parts: Sequence[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+    """Parts as a phrase: a, b and c."""
+    if not parts:
+        return ""
+    *others, last = parts
+    start = ", ".join(others)
+    if start and last:
+        return f"{start} {joint} {last}"
+    return start or last
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """A number with its noun: 1 row, or 1,200 rows."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def capitalised(text: str) -> str:
@@ -33,5 +49,5 @@ def capitalised(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the characters that would drive a terminal or break an XML document."""
-    return re.sub("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    """The text with a mark in place of each character that would drive a terminal or break an XML document."""
+    return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
