@@ -19,6 +19,7 @@ class LabelOptions(OptionSet):
     """Those that also apply to arrays."""
 
     positive: tuple[str, ...] = option("Positive label", Text(), "Every other label is negative.", ())
+    negative: tuple[str, ...] = option("Negative label", Text(), "With it, a label on no list is asked about.", ())
     ignore_label: tuple[str, ...] = option("Label to leave out", Text(), "Rows with this label are not used.", ())
     exact_labels: bool = option("Match labels exactly", Switch(), "Count look-alikes and stray text as negative.")
     predicted_positive: tuple[str, ...] = option("Positive prediction", Text(), "If it is not a positive label.", ())

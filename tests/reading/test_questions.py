@@ -9,6 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fourfold import InputError
+from fourfold.reading.formats.sources import open_file
+from fourfold.reading.options import ReadOptions
+from fourfold.reading.proposal.propose import propose
+from fourfold.settings import Limits
 from tests import support
 from tests.support import SIX_CASES, analyse, as_keywords, as_text, export, random_cases
 
@@ -194,3 +198,89 @@ def test_a_row_that_is_left_out_has_a_kind_and_the_column_that_caused_it():
     found = [(entry["kind"], entry["column"], entry["rows"]) for entry in report.to_dict()["input"]["omissions"]]
     assert found == [("missing_label", "label", 1), ("missing_score", "old", 1), ("missing_score", "new", 2)]
     assert type(found[0][0]) is str
+
+
+def labelled(*labels):
+    """Two cases with each label."""
+    return as_text([(label, place / 20) for place, label in enumerate(labels * 2)])
+
+
+def sides_of(counts):
+    return {count.label: count.side for count in counts}
+
+
+@pytest.mark.parametrize(
+    ("new_label", "likely_option"),
+    [("recovered", None), ("pending", "ignore_label"), ("Sick.", "positive"), ("WELL", "negative")],
+)
+def test_a_label_on_no_list_is_a_doubt_whose_answers_add_it_to_each(new_label, likely_option):
+    text = labelled("sick", "well", new_label)
+    lists = {"positive": ("sick",), "negative": ("well",)}
+    refusal = support.refusal_of(text, **lists)
+    (doubt,) = refusal.problems
+    assert doubt.field == "negative"
+    assert f"“{new_label}”" in doubt.message
+    assert list(refusal.likely) == ([likely_option] if likely_option else [])
+    summaries = [answered(text, answer, **lists).study.summary for answer in doubt.answers]
+    assert {sides_of(summary.labels)[new_label] for summary in summaries} == {"positive", "negative", "left out"}
+
+
+def test_a_label_on_no_list_is_shown_by_its_likely_answer_or_else_as_negative():
+    options = ReadOptions(negative=("no",))
+    table = open_file(io.BytesIO(labelled("yes", "no", "pending", "maybe").encode()), options, Limits())
+    proposal, _ = propose(table, "a file", options, Limits())
+    assert sides_of(proposal.labels) == {
+        "yes": "positive",
+        "no": "negative",
+        "maybe": "negative",
+        "pending": "left out",
+    }
+    assert len(proposal.doubts) == 3
+
+
+def test_very_many_labels_on_no_list_are_asked_about_together():
+    text = labelled("sick", "well", "pending", *(f"type {number}" for number in range(30)))
+    assert len(support.refusal_of(text, label_column="label", positive="sick", negative="well").problems) == 2
+
+
+@pytest.mark.parametrize(
+    ("sides", "lists"),
+    [
+        ({"pass": "positive", "Pass": "negative"}, {"positive": "pass", "negative": "Pass"}),
+        ({"pass": "positive", "fail": "negative"}, {"positive": "pass", "negative": ["Pass", "FAIL", "absent"]}),
+        ({"1": "positive", "0": "negative", "pending": "negative"}, {"positive": 1, "negative": ["0.0", "pending"]}),
+        ({"yes": "positive", "n.a": "negative"}, {"positive": "yes", "negative": "n.a", "ignore_label": "N.A"}),
+        ({"well": "negative", "cured": "negative"}, {"negative": ["well", "cured"]}),
+        ({"yes": "negative"}, {"negative": "yes"}),
+    ],
+)
+def test_labels_that_are_all_listed_raise_no_doubt(sides, lists):
+    report = analyse(labelled(*sides), **lists)
+    assert sides_of(report.study.summary.labels) == sides
+    assert report.counts.total == 2 * len(sides)
+
+
+def test_a_label_that_two_lists_have_apart_from_case_is_asked_about():
+    doubt = refusal_of(labelled("pass", "PASS", "fail"), positive="pass", negative=["Pass", "fail"])
+    assert (doubt.field, doubt.likely) == ("negative", None)
+
+
+@pytest.mark.parametrize("lists", [{"positive": "1.0"}, {"positive": 0, "ignore_label": 1}])
+def test_a_label_on_two_lists_is_refused(lists):
+    assert "“1” cannot be both" in refusal_of(labelled(1, 0), negative=1, **lists).message
+
+
+@pytest.mark.parametrize("given", [{"exact_labels": True}, {"negative": ["Pass", "fail"]}])
+def test_a_prediction_takes_the_side_of_the_label_that_it_matches_exactly(given):
+    text = "truth,judge\npass,pass\npass,pass\nPass,pass\nfail,FAIL\npass,fail\n"
+    assert tuple(analyse(text, positive="pass", **given).counts) == (2, 1, 1, 1)
+    assert refusal_of(text.replace(",pass", ",PASS"), positive="pass", **given).field == "predicted_positive"
+
+
+def test_a_prediction_follows_the_only_label_against_the_usual_pair():
+    assert tuple(analyse("truth,judge\nno,no\nno,no\nno,yes\n", positive="no").counts) == (2, 0, 1, 0)
+
+
+def test_a_prediction_that_is_listed_exactly_is_not_taken_by_another_list():
+    text = "truth,judge\nyes,pass\nno,fail\n"
+    assert analyse(text, predicted_positive="pass", predicted_negative=["Pass", "fail"]).counts.tp == 1

@@ -16,8 +16,10 @@ from .causes import Cause
 from .columns import Column
 from .doubts import beyond_limit
 from .groups import MISSING_GROUP, MOST_GROUPS, dates_of, in_natural_order
-from .labels import Sides, label_sides, matching, prediction_sides
+from .labels import ignored_labels, label_sides
+from .predictions import prediction_sides
 from .rows import Rows
+from .sides import Sides
 
 _CLOSING_ROWS = 8
 
@@ -30,7 +32,7 @@ class Sorting:
     @property
     def doubts(self) -> list[Problem]:
         # Predictions are judged by the labels, so their doubts wait for those.
-        is_open = any(doubt.field == "positive" and not doubt.likely for doubt in self.labels.doubts)
+        is_open = any(doubt.field in ("positive", "negative") and not doubt.likely for doubt in self.labels.doubts)
         found = (doubt for sides in self.verdicts.values() for doubt in sides.doubts if not is_open)
         return [*self.labels.doubts, *found]
 
@@ -55,9 +57,9 @@ def sort_out(rows: Rows) -> Sorting:
         return Sorting(Sides(()), {})
     labels = rows.categories(column)
     rows.drop(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, column))
-    found = matching(options.ignore_label, [name for name in labels.names if name])
+    unwanted = ignored_labels([name for name in labels.names if name], options)
     rows.drop(
-        labels.rows(name for matches in found.values() for name in matches),
+        labels.rows(unwanted),
         ignored := Cause(OmissionKind.IGNORED_LABEL, column),
     )
     rows.drop_unusable_numbers()
@@ -69,7 +71,7 @@ def sort_out(rows: Rows) -> Sorting:
         raise refusal("The counts add up to more than the limit of 10^15.")
     last = [labels.names[code] for code in rows.kept(labels.codes)[-_CLOSING_ROWS:]] if len(cases) > 2 else []
     closing = {name for place, name in enumerate(last) if name and all(cases[one or ""] == 1 for one in last[place:])}
-    sides = label_sides(cases, closing, options)
+    sides = label_sides(cases, unwanted, closing, options)
     verdicts = {
         one: prediction_sides(one.title, rows.categories(one).tally(rows.dropped, rows.count), sides, options)
         for one in predicted

@@ -19,9 +19,9 @@ from . import measurements
 from .categories import Categories, by_value, encode, tidy, tidy_names
 from .causes import Cause
 from .columns import Column
-from .labels import matching
 from .measurements import Measurements, Notation
 from .roles import Roles
+from .sides import matching
 
 LINES_QUOTED = 10
 _NUMERIC_ROLES = {
