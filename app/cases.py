@@ -139,7 +139,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Groups:
+class Grouping:
     codes: NDArray[np.uint16]
     names: tuple[str, ...]  # in natural order
     left_out: tuple[int, ...]
@@ -155,7 +155,7 @@ class Cases:
     count: Floats | None = None  # how many cases a row stands for
     weight: Floats | None = None  # the sampling weight of each of them
     cluster: NDArray[np.intp] | None = None  # the subject's number
-    groups: Groups | None = None
+    groups: Grouping | None = None
     summary: Summary | None = None  # None for four counts
 
     @classmethod
@@ -222,7 +222,7 @@ def stacked(parts: Sequence[Cases], names: Sequence[str]) -> Cases:
         joined(
             [None if part.cluster is None else part.cluster * len(parts) + place for place, part in enumerate(parts)]
         ),
-        Groups(codes, tuple(names), tuple(each.left_out for each in summaries), None),
+        Grouping(codes, tuple(names), tuple(each.left_out for each in summaries), None),
         summary,
     )
 

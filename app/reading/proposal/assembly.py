@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ...cases import BY_COLUMN, LINES_LISTED, Cases, Groups, LabelCount, Omission, OmissionKind, Score, Summary
+from ...cases import BY_COLUMN, LINES_LISTED, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Summary
 from ...errors import Notice, Problem, refusal
 from ...stats.counts import MAX_COUNT, Floats
 from ...text import clipped, quoted
@@ -180,7 +180,7 @@ def _subjects(rows: Rows, column: Column, notices: list[Notice]) -> np.ndarray:
     return codes
 
 
-def _groups(rows: Rows, column: Column) -> Groups:
+def _groups(rows: Rows, column: Column) -> Grouping:
     found = rows.categories(column, is_label=False, most=MOST_GROUPS)
     unwanted = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
     causes = [cause for cause in rows.left_out if cause.kind not in unwanted]
@@ -197,7 +197,7 @@ def _groups(rows: Rows, column: Column) -> Groups:
         place_of[found.codes[left_out]], None if rows.count is None else rows.count[left_out], len(order)
     )
     dates = dates_of(named)
-    return Groups(
+    return Grouping(
         codes=place_of[codes],
         names=tuple(MISSING_GROUP if name is None else name for name in order),
         left_out=tuple(map(int, lost)),
