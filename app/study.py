@@ -12,10 +12,11 @@ from .cases import Cases, Score, Summary, kept
 from .options import check_one_each, one_for
 from .stats.bootstrap import Bootstrap
 from .stats.counts import Counts, Floats
-from .stats.design import Design, Spread
+from .stats.design import Design
 from .stats.influence import slots_of
 from .stats.ranking import Ranking, SortedScores
 from .stats.steps import Steps
+from .stats.variance import Spread
 from .stats.weights import go_by_class
 
 _WORTH_THREADS = 200_000

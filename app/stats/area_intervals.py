@@ -7,11 +7,12 @@ import scipy
 
 from .allowances import Allowance
 from .areas import step_precision_at
-from .design import Design, Variance
+from .design import Design
 from .estimate import Estimate, Interval
 from .intervals import LOWER, ROUNDING_ERROR, UPPER, Confidence, bounded, proportion_limit, tail_beyond, wald
 from .search import crossing
 from .steps import Steps
+from .variance import Variance
 
 # With fewer cases than this out of order, the estimated variance is too often far too small.
 FEWEST_FOR_LOGIT = 20
@@ -158,8 +159,8 @@ def fall_by_unseen(average: float, steps: Steps, design: Design, cases: float) -
     """
     positives, negatives = design.classes
     fall_by_negatives = 0.0
-    if negatives.typical > positives.typical:
-        added = (negatives.typical - positives.typical) * cases
+    if negatives.typical_weight > positives.typical_weight:
+        added = (negatives.typical_weight - positives.typical_weight) * cases
         fall_by_negatives = max(average - step_precision_at(steps, added=added), 0.0)
     prevalence = steps.positives / (steps.positives + steps.negatives)
     added_share = design.unseen_excess(0) * cases
@@ -169,7 +170,7 @@ def fall_by_unseen(average: float, steps: Steps, design: Design, cases: float) -
 
 def least_error(design: Design, *areas: float) -> float:
     """For near-perfect areas, how far one more subject at chance level would move them. For others, 0."""
-    subjects = min(class_.effective / class_.lump for class_ in design.classes)
+    subjects = min(class_.effective / class_.worst_design_effect for class_ in design.classes)
     if all(subjects * min(area, 1 - area) < FEWEST_WITH_VARIANCE for area in areas):
         return CHANCE / subjects
     return 0.0

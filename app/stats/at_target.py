@@ -5,7 +5,6 @@ uncertain twice over: by which cases of its own class were drawn, and by where t
 ingredient is moved to its own limits, and the two effects are added in squares.
 """
 
-import bisect
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,7 +13,7 @@ import numpy as np
 import scipy
 
 from .counts import Counts
-from .design import TOO_FEW_SUBJECTS, Spread
+from .design import TOO_FEW_SUBJECTS
 from .differences import Difference, by_inversion, in_squares, interval_of
 from .estimate import Estimate, Interval, Number
 from .intervals import LOWER, UPPER, Confidence, bounded, tail_beyond
@@ -22,6 +21,8 @@ from .metrics import METRICS
 from .paired import JointCounts
 from .ranking import Ranking, SortedScores
 from .rates import Proportion, proportion_of
+from .search import first_where
+from .variance import Spread
 
 METHOD = "square-and-add of the rate's Jeffreys limits and the threshold's order-statistic limits"
 PAIRED_METHOD = "paired square-and-add of the rates' Jeffreys limits and the thresholds' order-statistic limits"
@@ -161,7 +162,7 @@ def _binomial_quantile(trials: int, chance: float, tail: float) -> int:
     def is_enough(k: int) -> bool:
         return bool(scipy.special.betaincc(k + 1, trials - k, chance) >= tail)
 
-    return bisect.bisect_left(range(trials), True, key=is_enough)
+    return first_where(is_enough, range(trials))
 
 
 def _correlation_of_rates(counts: Counts[int], spread: Spread | None) -> float:

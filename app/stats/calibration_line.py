@@ -8,11 +8,12 @@ import scipy
 
 from .allowances import Allowance
 from .counts import Floats
-from .design import Design, Variance
+from .design import Design
 from .estimate import Estimate, Interval, undefined
 from .intervals import Confidence
 from .ranking import SortedScores
 from .steps import PART_SIZE
+from .variance import Variance
 
 MOST_ITERATIONS = 100
 _LEAST_UNEXPLAINED = 0.05  # 1 − leverage is held above this, so that no single row makes the variance infinite

@@ -7,10 +7,10 @@ from typing import Protocol, TypeVar
 
 import scipy
 
-from .design import Variance
 from .estimate import Estimate, Interval
 from .intervals import LOWER, ROUNDING_ERROR, UPPER, Confidence, bounded, tail_beyond
 from .search import crossing
+from .variance import Variance
 
 Key = TypeVar("Key", bound=Hashable)
 Reach = Callable[[int, float], float]  # from a figure to its limit, given the side and a normal quantile z

@@ -6,77 +6,134 @@ from dataclasses import dataclass
 import numpy as np
 
 from .counts import Floats
-from .design import Design, Variance
+from .design import Design
 from .ranking import Ranking, run_starts
 from .steps import Steps
+from .variance import Variance
 
 
 @dataclass(frozen=True)
 class Influence:
-    """At each of some steps: that of its positives, of the negatives tied with them, and of those just above them."""
+    """The influence of one case, by where it is ranked. Each array has an entry for each step of `part`."""
 
     part: Steps
-    own: Floats
-    tied: Floats
-    above: Floats
-    below_all: float  # of the negatives below every positive
+    own: Floats  # of a positive at the step
+    tied: Floats  # of a negative tied with those positives
+    above: Floats  # of a negative that scores above the step, and below the one before it
+    below_all: float  # of a negative that scores below every positive
 
 
 def on_auc(steps: Steps, auc: float) -> Iterator[Influence]:
-    """From the loosest part to the strictest. A case's share of the other class ranked rightly, less the mean."""
-    m, n = steps.positives, steps.negatives
+    """The influences on the ROC AUC, from the loosest part to the strictest.
+
+    A case's placement is the share of the other class against which it is ranked rightly, with a tie counting half.
+    Its influence is its placement less the AUC, over the size of its class (DeLong and others 1988).
+    """
+    positives = steps.positives
+    negatives = steps.negatives
     for part in reversed(steps.parts()):
-        own = (1 - auc - (part.fp + part.fp_before) / (2.0 * n)) / m
-        above = ((part.tp - (gain := part.gain)) / m - auc) / n
-        yield Influence(
-            part, own, above if part.fp is part.fp_before else above + gain / (2.0 * m * n), above, (1 - auc) / n
-        )
+        gain = part.gain
+        own = (1 - auc - (part.fp + part.fp_before) / (2.0 * negatives)) / positives
+        above = ((part.tp - gain) / positives - auc) / negatives
+        tied = above + gain / (2.0 * positives * negatives) if part.has_ties else above
+        yield Influence(part, own, tied, above, below_all=(1 - auc) / negatives)
 
 
 def on_average_precision(steps: Steps, average: float) -> Iterator[Influence]:
-    """A case moves the precision at its own step and at every looser one."""
-    raised = lowered = 0.0
+    """The influences on step average precision, from the loosest part to the strictest.
+
+    A case moves the precision at its own step and at every looser one. A positive raises it by (1 − precision) /
+    flagged, and a negative lowers it by precision / flagged. Each step counts by its gain in positives.
+    """
+    raised_in_looser_parts = 0.0
+    lowered_in_looser_parts = 0.0
     for part in reversed(steps.parts()):
         flagged = part.tp + part.fp
-        precision, pull = part.tp / flagged, part.gain / flagged
-        drop = pull * precision
-        lowering, raising = np.cumsum(drop[::-1])[::-1] + lowered, np.cumsum((pull - drop)[::-1])[::-1] + raised
-        lowered, raised, of_negatives = lowering[0], raising[0], lowering / -steps.positives
-        yield Influence(part, (precision - average + raising) / steps.positives, of_negatives, of_negatives, 0.0)
+        precision = part.tp / flagged
+        gain_per_flagged = part.gain / flagged
+        fall = gain_per_flagged * precision
+        rise = gain_per_flagged - fall
+        lowered = _sums_from_each_on(fall) + lowered_in_looser_parts
+        raised = _sums_from_each_on(rise) + raised_in_looser_parts
+        lowered_in_looser_parts = lowered[0]
+        raised_in_looser_parts = raised[0]
+        of_positives = (precision - average + raised) / steps.positives
+        of_negatives = lowered / -steps.positives
+        yield Influence(part, own=of_positives, tied=of_negatives, above=of_negatives, below_all=0.0)
+
+
+def _sums_from_each_on(values: Floats) -> Floats:
+    return np.flip(np.cumsum(np.flip(values)))
 
 
 def slots_of(ranking: Ranking, steps: Steps, rows: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-    """Where each row finds its influence in `by_row`'s table. `rows` lists each class's rows in sorted order."""
-    ascending, size = steps.scores[::-1], len(steps.scores)
-    slots, loosest_first = np.empty(sum(map(len, rows)), np.int32), np.arange(size - 1, -1, -1, dtype=np.int32)
-    slots[rows[0]] = np.repeat(loosest_first, np.diff(run_starts(ranking.positives.values), append=len(rows[0])))
-    edges = np.column_stack([ranking.negatives.places(ascending, side) for side in ("left", "right")]).ravel()
-    kinds = np.append(np.int32(3 * size), np.column_stack((size + loosest_first, 2 * size + loosest_first)))
-    slots[rows[1]] = np.repeat(kinds, np.diff(edges, prepend=0, append=len(rows[1])))
+    """Where each row finds its influence in `by_row`'s table. `rows` lists each class's rows by ascending score.
+
+    That table holds `own` for every step, then `tied`, then `above`, and last of all `below_all`.
+    """
+    positive_rows, negative_rows = rows
+    step_count = len(steps.scores)
+    slots = np.empty(len(positive_rows) + len(negative_rows), np.int32)
+
+    # The rows ascend, so they meet the steps from the last to the first.
+    own_slots = np.arange(step_count - 1, -1, -1, dtype=np.int32)
+    slots[positive_rows] = np.repeat(own_slots, _run_lengths(ranking.positives.values))
+
+    # The negatives come in runs: those below all, and then for each step those tied with it and those just above it.
+    ascending = np.flip(steps.scores)
+    run_ends = _interleaved(ranking.negatives.places(ascending, "left"), ranking.negatives.places(ascending, "right"))
+    below_all_slot = np.int32(3 * step_count)
+    run_slots = np.append(below_all_slot, _interleaved(step_count + own_slots, 2 * step_count + own_slots))
+    slots[negative_rows] = np.repeat(run_slots, np.diff(run_ends, prepend=0, append=len(negative_rows)))
     return slots
 
 
+def _run_lengths(ordered: Floats) -> np.ndarray:
+    return np.diff(run_starts(ordered), append=len(ordered))
+
+
+def _interleaved(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.column_stack((first, second)).ravel()
+
+
 def by_row(influences: Iterable[Influence], slots: np.ndarray) -> Floats:
-    parts = list(influences)[::-1]
-    kinds = (getattr(one, kind) for kind in ("own", "tied", "above") for one in parts)
-    table: Floats = np.concatenate((*kinds, [parts[0].below_all]))
+    """Each row's influence, given its slot from `slots_of`."""
+    strictest_first = list(influences)
+    strictest_first.reverse()
+    own = [influence.own for influence in strictest_first]
+    tied = [influence.tied for influence in strictest_first]
+    above = [influence.above for influence in strictest_first]
+    table: Floats = np.concatenate((*own, *tied, *above, [strictest_first[0].below_all]))
     return table.take(slots)
 
 
 def variance(
     influences: Iterable[Influence], steps: Steps, design: Design, slots: np.ndarray | None
 ) -> Variance | None:
-    """Independent cases of equal weight need no rows: those ranked alike are summed together."""
+    """The variance of the area on which these are the influences. None with too few subjects."""
     if design.too_few:
         return None
     if slots is not None and not design.is_plain:
         return design.variance(by_row(influences, slots))
-    m, n, of_positives, of_negatives = steps.positives, steps.negatives, 0.0, 0.0
-    for one in influences:
-        of_positives += float(one.part.gain @ one.own**2)
-        of_negatives += float(one.part.between @ one.above**2)
-        if one.part.fp is not one.part.fp_before:
-            of_negatives += float((one.part.fp - one.part.fp_before) @ one.tied**2)
-    of_negatives += (n - float(steps.fp[-1])) * one.below_all**2
-    value = of_positives * m / (m - 1) + of_negatives * n / (n - 1)
+    value = _plain_variance(influences, steps)
     return Variance(value, value)
+
+
+def _plain_variance(influences: Iterable[Influence], steps: Steps) -> float:
+    """Independent cases of equal weight need no rows: those ranked alike are summed together."""
+    of_positives = 0.0
+    of_negatives = 0.0
+    below_all = 0.0
+    for influence in influences:
+        part = influence.part
+        of_positives += float(part.gain @ influence.own**2)
+        of_negatives += float(part.between @ influence.above**2)
+        if part.has_ties:
+            of_negatives += float((part.fp - part.fp_before) @ influence.tied**2)
+        below_all = influence.below_all  # the same in every part
+    negatives_below_all = steps.negatives - float(steps.fp[-1])
+    of_negatives += negatives_below_all * below_all**2
+    # Each class takes Bessel's correction.
+    of_positives = of_positives * steps.positives / (steps.positives - 1)
+    of_negatives = of_negatives * steps.negatives / (steps.negatives - 1)
+    return of_positives + of_negatives

@@ -1,13 +1,17 @@
-"""Every metric of four counts. One added to METRICS appears on each page, in the guide and in each export."""
+"""Every metric of four counts. One added to METRICS appears on each page, in the guide and in each export.
+
+In the formulas, `c` is the `Counts`. A `ratio` also takes β², which only F-beta uses.
+"""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
-from . import intervals
+from . import metric_intervals, ratio_intervals
 from .counts import Counts
-from .design import Spread
 from .estimate import Estimate
 from .intervals import Confidence
 from .measure import Condition, Metric
+from .variance import Spread
 
 POSITIVES = Condition(lambda c: c.positives, "no actual positives")
 NEGATIVES = Condition(lambda c: c.negatives, "no actual negatives")
@@ -25,6 +29,17 @@ _F_NEEDS = (
 )
 _LOWER_IS_BETTER = "0 to 1; lower is better"
 _CHANCE_AT_ZERO = "−1 to 1; 0 is chance"
+
+
+def _determinant(c: Counts[Any]) -> Any:
+    """It is zero where the test and the truth are unrelated."""
+    return c.tp * c.tn - c.fp * c.fn
+
+
+def _chance_disagreement(c: Counts[Any]) -> Any:
+    """The share of cases on which an unrelated test and truth would disagree, times the total squared."""
+    return c.flagged * c.negatives + c.positives * c.cleared
+
 
 _DEFINITIONS = (
     Metric(
@@ -130,7 +145,7 @@ _DEFINITIONS = (
         span="0 to 1; 0.5 is chance",
         ratio=lambda c, _: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives),
         needs=(POSITIVES, NEGATIVES),
-        interval=intervals.balanced_accuracy,
+        interval=metric_intervals.balanced_accuracy,
     ),
     Metric(
         key="f1",
@@ -147,7 +162,10 @@ _DEFINITIONS = (
         short="F-beta",
         formula="(1 + β²) × precision × recall / (β² × precision + recall)",
         meaning="F1 with a chosen balance: β above 1 favours recall, and β below 1 favours precision.",
-        ratio=lambda c, beta2: ((1 + beta2) * c.tp, (1 + beta2) * c.tp + beta2 * c.fn + c.fp),
+        ratio=lambda c, beta_squared: (
+            (1 + beta_squared) * c.tp,
+            (1 + beta_squared) * c.tp + beta_squared * c.fn + c.fp,
+        ),
         needs=_F_NEEDS,
     ),
     Metric(
@@ -158,7 +176,7 @@ _DEFINITIONS = (
         meaning="The correlation between prediction and truth. It is high only when all four counts look good.",
         scale="number",
         span=_CHANCE_AT_ZERO,
-        ratio=lambda c, _: (c.tp * c.tn - c.fp * c.fn, (c.flagged * c.cleared) * (c.positives * c.negatives)),
+        ratio=lambda c, _: (_determinant(c), (c.flagged * c.cleared) * (c.positives * c.negatives)),
         root_of_denominator=True,
         interval="cell by cell",
         needs=(POSITIVES, NEGATIVES, FLAGGED, CLEARED),
@@ -171,9 +189,9 @@ _DEFINITIONS = (
         meaning="How much more often the test flags a positive than a negative: its height above the ROC diagonal.",
         scale="number",
         span=_CHANCE_AT_ZERO,
-        ratio=lambda c, _: (c.tp * c.tn - c.fp * c.fn, c.positives * c.negatives),
+        ratio=lambda c, _: (_determinant(c), c.positives * c.negatives),
         needs=(POSITIVES, NEGATIVES),
-        interval=intervals.youden_j,
+        interval=metric_intervals.youden_j,
     ),
     Metric(
         key="kappa",
@@ -183,15 +201,10 @@ _DEFINITIONS = (
         meaning="Agreement between the test and the reference, beyond what chance would give.",
         scale="number",
         span=_CHANCE_AT_ZERO,
-        ratio=lambda c, _: (2 * (c.tp * c.tn - c.fp * c.fn), c.flagged * c.negatives + c.positives * c.cleared),
+        ratio=lambda c, _: (2 * _determinant(c), _chance_disagreement(c)),
         interval="cell by cell",
         is_wald_by_convention=True,
-        needs=(
-            Condition(
-                lambda c: c.flagged * c.negatives + c.positives * c.cleared,
-                "every case and every prediction is in one class",
-            ),
-        ),
+        needs=(Condition(_chance_disagreement, "every case and every prediction is in one class"),),
     ),
     Metric(
         key="lr_positive",
@@ -203,7 +216,7 @@ _DEFINITIONS = (
         span="0 or more; 1 is chance, higher is better",
         ratio=lambda c, _: (c.tp * c.negatives, c.fp * c.positives),
         needs=(POSITIVES, NEGATIVES, FALSE_POSITIVES),
-        interval=intervals.lr_positive,
+        interval=ratio_intervals.lr_positive,
     ),
     Metric(
         key="lr_negative",
@@ -215,7 +228,7 @@ _DEFINITIONS = (
         span="0 or more; 1 is chance, lower is better",
         ratio=lambda c, _: (c.fn * c.negatives, c.tn * c.positives),
         needs=(POSITIVES, NEGATIVES, TRUE_NEGATIVES),
-        interval=intervals.lr_negative,
+        interval=ratio_intervals.lr_negative,
     ),
     Metric(
         key="dor",
@@ -227,7 +240,7 @@ _DEFINITIONS = (
         span="0 or more; 1 is chance, higher is better",
         ratio=lambda c, _: (c.tp * c.tn, c.fp * c.fn),
         needs=(FALSE_POSITIVES, FALSE_NEGATIVES),
-        interval=intervals.odds_ratio,
+        interval=ratio_intervals.odds_ratio,
     ),
 )
 
@@ -238,7 +251,10 @@ class Metrics(Mapping[str, Estimate]):
     """Every metric of four counts, each worked out when it is first asked for."""
 
     def __init__(self, counts: Counts[int], spread: Spread | None, beta: float, confidence: Confidence | None) -> None:
-        self.counts, self.spread, self.beta, self.confidence = counts, spread, beta, confidence
+        self.counts = counts
+        self.spread = spread
+        self.beta = beta
+        self.confidence = confidence
         self._known: dict[str, Estimate] = {}
 
     def __getitem__(self, key: str) -> Estimate:

@@ -8,11 +8,12 @@ import scipy
 from numpy.typing import NDArray
 
 from .counts import Counts, Floats
-from .design import TOO_FEW_SUBJECTS, Design, Spread
+from .design import TOO_FEW_SUBJECTS, Design
 from .differences import Difference, interval_of, square_and_add
 from .intervals import Confidence
 from .metrics import METRICS
 from .rates import wilson_rate_of
+from .variance import Spread
 
 # A row's category is 4 if the first test clears it, plus 2 if the second does, plus 1 if it is a negative.
 _CATEGORIES = np.arange(8)

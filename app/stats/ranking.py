@@ -7,6 +7,9 @@ import numpy as np
 import polars as pl
 
 from .counts import Counts, Floats, counts_at
+from .search import firsts_where
+
+_MANY_LIMITS = 50_000  # from so many on, polars searches three times as fast as NumPy
 
 
 @dataclass(frozen=True)
@@ -24,42 +27,49 @@ class SortedScores:
 
     @classmethod
     def with_order(cls, scores: Floats, counts: Floats | None, sign: int = 1) -> tuple["SortedScores", np.ndarray]:
+        """The sorted scores, and where each stood in `scores`."""
         values, order = _sorted_with_order(scores * sign)
         if counts is None:
             return cls(values), order
         running = np.zeros(len(values) + 1)
-        np.cumsum(counts.take(order, out=running[1:], mode="clip"), out=running[1:])
+        after_first = running[1:]
+        counts.take(order, out=after_first, mode="clip")  # in any other mode, `take` fills a buffer first
+        np.cumsum(after_first, out=after_first)
         return cls(values, running), order
 
     @property
     def total(self) -> int:
         return len(self.values) if self.running is None else int(self.running[-1])
 
-    def _from(self, positions: np.ndarray) -> Floats:
+    def _cases_from(self, positions: np.ndarray) -> Floats:
+        """How many cases lie at each position or above it."""
         before = positions if self.running is None else self.running[positions]
         cases: Floats = float(self.total) - before
         return cases
 
     def places(self, limits: Floats, side: Literal["left", "right"]) -> np.ndarray:
-        if len(limits) < 50_000:
+        """Where each limit would go among the values, as `np.searchsorted` gives it."""
+        if len(limits) < _MANY_LIMITS:
             return np.searchsorted(self.values, limits, side)
-        return pl.Series(self.values).search_sorted(pl.Series(limits), side).to_numpy()  # three times as fast
+        return pl.Series(self.values).search_sorted(pl.Series(limits), side).to_numpy()
 
     def reaching(self, limits: Floats) -> Floats:
         """How many cases score at least each limit."""
-        return self._from(self.places(limits, "left"))
+        return self._cases_from(self.places(limits, "left"))
 
     def reaching_and_passing(self, limits: Floats) -> tuple[Floats, Floats]:
-        """Also how many score more than each limit. Without ties, the two are one array."""
+        """How many cases score at least each limit, and how many score more. Without ties, the two are one array."""
         positions = self.places(limits, "left")
-        reaching = self._from(positions)
+        reaching = self._cases_from(positions)
         has_ties = len(self.values) and (self.values.take(positions, mode="clip") == limits).any()
-        return reaching, self._from(self.places(limits, "right")) if has_ties else reaching
+        if not has_ties:
+            return reaching, reaching
+        return reaching, self._cases_from(self.places(limits, "right"))
 
     def distinct(self) -> tuple[Floats, Floats]:
         """The distinct scores, highest first, and how many cases reach each."""
-        starts = run_starts(self.values)[::-1]
-        return self.values[starts], self._from(starts)
+        starts = np.flip(run_starts(self.values))
+        return self.values[starts], self._cases_from(starts)
 
     def at_ranks(self, ranks: np.ndarray) -> Floats:
         """The scores of the cases at these places, counted from 0 at the lowest."""
@@ -68,24 +78,29 @@ class SortedScores:
 
     def median(self) -> float:
         below, above = self.at_ranks(np.array([(self.total - 1) // 2, self.total // 2]))
-        return float(below / 2 + above / 2)
+        return float(below / 2 + above / 2)  # their sum could overflow
 
 
 def _sorted_with_order(values: Floats) -> tuple[Floats, np.ndarray]:
-    """A sort is several times as fast as an argsort, so each value carries its place in its last bits."""
-    place = np.int64(2 ** len(values).bit_length() - 1)
+    """The values in ascending order, and where each came from.
+
+    A sort is several times as fast as an argsort. So each value's last bits are overwritten with its place, and those
+    keys are sorted. Values that differ only in the lost bits may come out in the wrong order, and are sorted again.
+    """
+    place_bits = np.int64(2 ** len(values).bit_length() - 1)
     keys = (values + 0.0).view(np.int64)  # without −0.0, which would tie with 0
-    keys &= ~place
+    keys &= ~place_bits
     keys |= np.arange(len(values))
     keys.view(np.float64).sort()
-    order = keys & place
+    order = keys & place_bits
     ordered = values.take(order)
-    if (ordered[1:] < ordered[:-1]).any():  # among values that differ only in those bits
-        keys |= place
-        is_near = np.append(keys[1:] == keys[:-1], False)
-        near = np.flatnonzero(is_near | np.roll(is_near, 1))
-        again = near[np.argsort(ordered[near])]
-        ordered[near], order[near] = ordered[again], order[again]
+    if (ordered[1:] < ordered[:-1]).any():
+        keys |= place_bits  # so that values which differ only in those bits have equal keys
+        is_like_next = np.append(keys[1:] == keys[:-1], False)
+        doubtful = np.flatnonzero(is_like_next | np.roll(is_like_next, 1))
+        corrected = doubtful[np.argsort(ordered[doubtful])]
+        ordered[doubtful] = ordered[corrected]
+        order[doubtful] = order[corrected]
     return ordered, order
 
 
@@ -104,6 +119,10 @@ class Ranking:
     negatives: SortedScores
     sign: int = 1
 
+    @property
+    def present_classes(self) -> list[SortedScores]:
+        return [class_ for class_ in (self.positives, self.negatives) if class_.total]
+
     def orient(self, scores: Floats) -> Floats:
         """Convert between the user's scores and the stored ones. Adding zero turns −0.0 into 0."""
         return scores * self.sign + 0.0
@@ -112,6 +131,7 @@ class Ranking:
         return Counts(tp, fp, self.positives.total - tp, self.negatives.total - fp)
 
     def columns_at(self, thresholds: Floats) -> Counts[Floats]:
+        """The four counts at each of these thresholds."""
         limits = self.orient(thresholds)
         return self.counts(self.positives.reaching(limits), self.negatives.reaching(limits))
 
@@ -122,28 +142,36 @@ class Ranking:
         """Every distinct score, strictest first."""
         merged = np.concatenate((self.positives.values, self.negatives.values))
         merged.sort()
-        return self.orient(merged[run_starts(merged)[::-1]])
+        return self.orient(merged[np.flip(run_starts(merged))])
 
     def extremes(self) -> tuple[float, float]:
         """The lowest and the highest score."""
-        ends = np.concatenate([group.values[[0, -1]] for group in (self.positives, self.negatives) if group.total])
-        return float(self.orient(ends).min()), float(self.orient(ends).max())
+        stored_ends = np.concatenate([class_.values[[0, -1]] for class_ in self.present_classes])
+        ends = self.orient(stored_ends)
+        return float(ends.min()), float(ends.max())
 
     def flagging(self, cases: Floats) -> Floats:
         """The strictest thresholds that flag at least so many cases."""
-        found = []
-        for group in (one for one in (self.positives, self.negatives) if one.total):
-            low, high = np.full(len(cases), -1), np.full(len(cases), len(group.values) - 1)
-            while (low < high).any():
-                middle = (low + high + 1) // 2
-                is_enough = self.columns_at(self.orient(group.values[middle])).flagged >= cases
-                low, high = np.where(is_enough, middle, low), np.where(is_enough, high, np.maximum(middle - 1, low))
-            found.append(np.where(low < 0, -np.inf, group.values[low]))
-        return self.orient(np.max(found, axis=0))
+        by_class = [self._highest_flagging(class_.values, cases) for class_ in self.present_classes]
+        return self.orient(np.max(by_class, axis=0))
+
+    def _highest_flagging(self, ascending: Floats, cases: Floats) -> Floats:
+        """The highest of these stored scores that flag at least so many cases of both classes, or −∞ if none does."""
+
+        def flags_too_few(places: np.ndarray) -> np.ndarray:
+            return self.columns_at(self.orient(ascending[places])).flagged < cases
+
+        last_enough = firsts_where(flags_too_few, 0, np.full(len(cases), len(ascending))) - 1
+        return np.where(last_enough < 0, -np.inf, ascending[last_enough])
 
     def next_looser(self, threshold: float) -> float | None:
-        """The nearest score that this threshold does not flag."""
+        """The nearest score that this threshold does not flag. None if it flags all."""
         limit = threshold * self.sign
-        below = [group.values[: np.searchsorted(group.values, limit)] for group in (self.positives, self.negatives)]
-        nearest = [float(values[-1]) for values in below if len(values)]
-        return max(nearest) * self.sign + 0.0 if nearest else None
+        nearest_by_class = []
+        for class_ in (self.positives, self.negatives):
+            cleared = np.searchsorted(class_.values, limit)
+            if cleared:
+                nearest_by_class.append(float(class_.values[cleared - 1]))
+        if not nearest_by_class:
+            return None
+        return max(nearest_by_class) * self.sign + 0.0

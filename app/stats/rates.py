@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from .allowances import Allowance
 from .counts import Counts
-from .design import Spread
-from .intervals import RECALL, SPECIFICITY, UPPER, Confidence, Evidence, jeffreys_limit
+from .evidence import RECALL, SPECIFICITY, Evidence
+from .intervals import UPPER, Confidence, jeffreys_limit
 from .metrics import METRICS
+from .variance import Spread
 
 RATES = {"recall": RECALL, "specificity": SPECIFICITY}
 
@@ -50,8 +51,8 @@ def wilson_rate_of(key: str, counts: Counts[int], spread: Spread | None, confide
     evidence, _ = METRICS[key].evidence(counts, 1.0, Confidence(confidence.level, "wilson"), spread)
     if evidence is None:
         return None
-    _, low, high = evidence.share_limits(*RATES[key])
-    return WilsonRate(_as_proportion(key, evidence), low, high)
+    limits = evidence.share_limits(RATES[key])
+    return WilsonRate(_as_proportion(key, evidence), limits.low, limits.high)
 
 
 def _as_proportion(key: str, evidence: Evidence) -> Proportion:

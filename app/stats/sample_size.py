@@ -8,33 +8,37 @@ import scipy
 
 from .area_intervals import AucEvidence, has_few_out_of_order
 from .counts import Floats
-from .design import Variance
 from .intervals import LOWER, UPPER, Confidence, proportion_limit
-from .search import edge
+from .search import edge, first_where, firsts_where
+from .variance import Variance
 
 MOST_CASES = 10_000_000
+_SIZES_AT_ONCE = 1_000
+_ABOVE_ZERO = 1e-300
 
 
 def smallest(is_enough: Callable[[int], bool]) -> int | None:
-    """For a condition that goes on holding once it does. None past the limit."""
-    low, high = 1, MOST_CASES + 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if is_enough(middle) else (middle + 1, high)
-    return low if low <= MOST_CASES else None
+    """The fewest cases that are enough, if more always are too. None if that is over MOST_CASES."""
+    cases = first_where(is_enough, range(1, MOST_CASES + 1))
+    return cases if cases <= MOST_CASES else None
 
 
 def margin_of_rate(rate: float, cases: float, confidence: Confidence) -> float:
     """Half the interval's width, at exactly the expected rate."""
-    low, high = (proportion_limit(rate * cases, (1 - rate) * cases, side, confidence) for side in (-1, 1))
+    hits = rate * cases
+    misses = (1 - rate) * cases
+    low = proportion_limit(hits, misses, LOWER, confidence)
+    high = proportion_limit(hits, misses, UPPER, confidence)
     return (high - low) / 2
 
 
 def size_for_margin(rate: float, margin: float, confidence: Confidence) -> int | None:
+    """The fewest cases at which the expected rate's interval is within the margin."""
     return smallest(lambda size: margin_of_rate(rate, size, confidence) <= margin)
 
 
 def wald_size(rate: float, margin: float, confidence: Confidence) -> float:
+    """The textbook size for a margin, from the normal approximation."""
     return confidence.z**2 * rate * (1 - rate) / margin**2
 
 
@@ -43,12 +47,10 @@ def margin_of_auc(auc: float, positives: float, negatives: float, confidence: Co
 
     Where few cases are out of order, Fourfold reports a wider interval than that, and the plan is for the wider one.
     """
-    spread = (
-        auc * (1 - auc)
-        + (positives - 1) * (auc / (2 - auc) - auc**2)
-        + (negatives - 1) * (2 * auc**2 / (1 + auc) - auc**2)
-    )
-    variance = max(spread, 0) / (positives * negatives)
+    q1 = auc / (2 - auc)  # the chance that two positives both outrank a negative
+    q2 = 2 * auc**2 / (1 + auc)  # the chance that a positive outranks both of two negatives
+    numerator = auc * (1 - auc) + (positives - 1) * (q1 - auc**2) + (negatives - 1) * (q2 - auc**2)
+    variance = max(numerator, 0) / (positives * negatives)
     margin = confidence.z * math.sqrt(variance)
     if not has_few_out_of_order(auc, min(positives, negatives)):
         return margin
@@ -57,31 +59,45 @@ def margin_of_auc(auc: float, positives: float, negatives: float, confidence: Co
 
 
 def _at_least(hits: Floats | float, cases: Floats | float, rate: float) -> Floats:
-    """The binomial chance, which also runs smoothly between whole numbers."""
-    return np.where(hits < cases + 1, scipy.special.betainc(hits, np.maximum(cases - hits + 1, 1e-300), rate), 0.0)
+    """The binomial chance of at least so many hits, which also runs smoothly between whole numbers."""
+    misses_and_one = np.maximum(cases - hits + 1, _ABOVE_ZERO)  # the beta function takes nothing less
+    return np.where(hits < cases + 1, scipy.special.betainc(hits, misses_and_one, rate), 0.0)
 
 
 def power(rate: float, minimum: float, cases: Floats, confidence: Confidence) -> Floats:
-    """The chance that the exact lower limit lies above the minimum."""
-    low, high = np.ones(len(cases)), cases + 1
-    while (low < high).any():  # to the fewest hits that show it
-        middle = (low + high) // 2
-        is_shown = _at_least(middle, cases, minimum) < confidence.tail
-        low, high = np.where(is_shown, low, middle + 1), np.where(is_shown, middle, high)
-    return _at_least(low, cases, rate)
+    """For each whole number of cases, the chance that the exact lower limit lies above the minimum."""
+
+    def clears_minimum(hits: Floats) -> np.ndarray:
+        return _at_least(hits, cases, minimum) < confidence.tail
+
+    hits_needed = firsts_where(clears_minimum, 1, cases + 1)
+    return _at_least(hits_needed, cases, rate)
 
 
 def size_for_power(rate: float, minimum: float, wanted: float, confidence: Confidence) -> int | None:
-    """Power rises in a sawtooth, so this is the size after its last dip below what is wanted."""
+    """The fewest cases from which on the power is always what is wanted. None if that is over MOST_CASES.
+
+    Power rises in a sawtooth, since hits come in whole numbers. So this finds a size that is safe however they round,
+    and looks back from there for the last dip.
+    """
 
     def is_safe(cases: int) -> bool:
-        hits = edge(lambda hits: bool(_at_least(hits, cases, minimum) < confidence.tail), cases + 1, 0.5)
-        return bool(_at_least(hits + 1, cases, rate) >= wanted)  # a whole number of hits is never one further
+        def clears_minimum(hits: float) -> bool:
+            return bool(_at_least(hits, cases, minimum) < confidence.tail)
 
-    end = smallest(is_safe)
-    while end:
-        sizes = np.arange(max(end - 1000, 1), end + 1, dtype=float)
-        if len(short := sizes[power(rate, minimum, sizes, confidence) < wanted]) or sizes[0] == 1:
-            return int(short.max(initial=0)) + 1
-        end = int(sizes[0])
-    return None
+        hits_needed = edge(clears_minimum, inside=cases + 1, outside=0.5)
+        # Rounding up to a whole number of hits never adds more than one.
+        return bool(_at_least(hits_needed + 1, cases, rate) >= wanted)
+
+    largest = smallest(is_safe)
+    if largest is None:
+        return None
+    while True:
+        least = max(largest - _SIZES_AT_ONCE, 1)
+        sizes = np.arange(least, largest + 1, dtype=float)
+        too_small = sizes[power(rate, minimum, sizes, confidence) < wanted]
+        if len(too_small):
+            return int(too_small.max()) + 1
+        if least == 1:
+            return 1
+        largest = least

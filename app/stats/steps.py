@@ -40,27 +40,43 @@ class Steps:
         return _rises(self.fp_before, self.fp, self.fp_above)
 
     @property
+    def has_ties(self) -> bool:
+        """Whether any negative has the score of a positive. If none has, the two columns are one array."""
+        return self.fp is not self.fp_before
+
+    @property
     def absent_class(self) -> str | None:
+        """Which class is missing, as the reason why a figure is undefined. None if both are there."""
         if not self.positives:
             return "no actual positives"
-        return None if self.negatives else "no actual negatives"
+        if not self.negatives:
+            return "no actual negatives"
+        return None
 
     def parts(self) -> list["Steps"]:
         """Runs of steps that fit the processor's cache, where arithmetic is several times faster."""
-        parts = []
-        for start in range(0, len(self.tp), PART_SIZE):
-            run = slice(start, start + PART_SIZE)
-            scores, tp, fp, fp_before = (
-                np.asarray(one[run]) for one in (self.scores, self.tp, self.fp, self.fp_before)
-            )
-            fp_before = fp if self.fp is self.fp_before else fp_before  # which tells that there are no ties
-            above = (self.tp[start - 1], self.fp[start - 1]) if start else (0.0, 0.0)
-            parts.append(Steps(scores, tp, fp, fp_before, self.positives, self.negatives, *above))
-        return parts
+        return [self._part_from(start) for start in range(0, len(self.tp), PART_SIZE)]
+
+    def _part_from(self, start: int) -> "Steps":
+        def run_of(column: Floats) -> Floats:
+            return np.asarray(column[start : start + PART_SIZE])
+
+        fp = run_of(self.fp)
+        return Steps(
+            scores=run_of(self.scores),
+            tp=run_of(self.tp),
+            fp=fp,
+            fp_before=run_of(self.fp_before) if self.has_ties else fp,
+            positives=self.positives,
+            negatives=self.negatives,
+            tp_above=self.tp[start - 1] if start else 0.0,
+            fp_above=self.fp[start - 1] if start else 0.0,
+        )
 
 
-def _rises(values: Floats, previous: Floats, first_previous: float) -> Floats:
+def _rises(values: Floats, previous: Floats, before_first: float) -> Floats:
+    """values[i] − previous[i − 1], without the copy that putting `before_first` in front would take."""
     rises = np.empty(len(values))
-    rises[:1] = values[:1] - first_previous
+    rises[:1] = values[:1] - before_first
     np.subtract(values[1:], previous[:-1], out=rises[1:])
     return rises

@@ -4,155 +4,212 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import scipy
 
-from .best import NEAR, Pick, exact_maxima, pick_among, whole_numbers
+from .best import NEAR, Pick, as_integers, exact_maxima, near_the_top, pick_among
 from .counts import Counts, Floats, counts_at
 from .estimate import as_typed
-from .metrics import METRICS
+from .metrics import METRICS, NEGATIVES, POSITIVES
 from .prevalence import NEEDS_BOTH_CLASSES, Factors
 from .ranking import Ranking, run_starts
+from .search import first_where
 from .steps import Steps
 
-Holds = Callable[[Floats, Floats], np.ndarray]  # of TP and FP
+IsOnTarget = Callable[[Floats, Floats], np.ndarray]  # of TP and FP
 
 
 @dataclass(frozen=True)
 class Rules:
-    """A looser threshold that adds only negatives is never better, so only the steps and the first row can win."""
+    """The rules for picking a threshold, and the candidates that they pick from, strictest first.
+
+    A looser threshold that adds only negatives is never better, so the candidates are the steps and the first row.
+    """
 
     ranking: Ranking
     scores: Floats  # as the ranking stores them
     tp: Floats
     fp: Floats
-    factors: Factors | None
+    factors: Factors | None  # None if a prevalence is stated and a class is absent
 
     @classmethod
     def of(cls, ranking: Ranking, steps: Steps, prevalence: float | None = None) -> "Rules":
-        scores, tp, fp, top = steps.scores, steps.tp, steps.fp, ranking.negatives.values[-1:]
-        if len(top) and not (scores[:1] >= top).any():
-            scores, tp, fp = np.append(top, scores), np.append(0.0, tp), np.append(ranking.negatives.reaching(top), fp)
-        return cls(ranking, scores, tp, fp, Factors.of(steps.positives, steps.negatives, prevalence))
+        factors = Factors.of(steps.positives, steps.negatives, prevalence)
+        if not _ranks_a_negative_first(ranking, steps):
+            return cls(ranking, steps.scores, steps.tp, steps.fp, factors)
+        top_score = np.array([ranking.negatives.values[-1]])
+        scores = np.append(top_score, steps.scores)
+        tp = np.append(0.0, steps.tp)
+        fp = np.append(ranking.negatives.reaching(top_score), steps.fp)
+        return cls(ranking, scores, tp, fp, factors)
 
     def lowest_cost(self, cost_fp: float, cost_fn: float) -> Pick:
+        """The threshold with the lowest total cost, which may be to flag nothing."""
         if self.factors is None:
             return Pick(reason=NEEDS_BOTH_CLASSES)
-        positives, negatives = self.ranking.positives.total, self.ranking.negatives.total
-        per_fp, per_fn = as_typed(cost_fp) * self.factors.negative, as_typed(cost_fn) * self.factors.positive
-        worst = per_fp * max(negatives, 1) + per_fn * max(positives, 1)
-        rough = np.append(0.0, float(per_fn / worst) * self.tp - float(per_fp / worst) * self.fp)
-        near = np.flatnonzero(rough >= rough.max() - NEAR) - 1  # −1 flags nothing
-        scores = np.where(near < 0, np.inf, self.scores[near])
-        if not per_fp:
-            scores = np.append(scores, self._run_after(len(self.scores) - 1)[1:])
-        columns, (a, b) = (
-            self.ranking.columns_at(thresholds := self.ranking.orient(scores)),
-            _common_integers(per_fp, per_fn),
-        )
-        rows = exact_maxima(
-            columns, np.zeros(len(scores)), lambda whole: (-a * whole.fp - b * whole.fn, np.ones_like(whole.fp))
-        )
+        per_fp = as_typed(cost_fp) * self.factors.negative
+        per_fn = as_typed(cost_fn) * self.factors.positive
+        whole_per_fp, whole_per_fn = _common_integers(per_fp, per_fn)
+
+        def negated_cost(counts: Counts[Any]) -> tuple[Any, Any]:
+            return -whole_per_fp * counts.fp - whole_per_fn * counts.fn, np.ones_like(counts.fp)
+
+        thresholds = self.ranking.orient(self._nearly_cheapest(per_fp, per_fn))
+        columns = self.ranking.columns_at(thresholds)
+        all_alike = np.zeros(len(thresholds))  # since floats cannot tell these apart
+        rows = exact_maxima(columns, all_alike, negated_cost)
         best = counts_at(columns, rows[0])
-        return pick_among(rows, thresholds, columns, (per_fp * best.fp + per_fn * best.fn) * best.total)
+        cost_per_case = per_fp * best.fp + per_fn * best.fn
+        return pick_among(rows, thresholds, columns, cost_per_case * best.total)
 
     def min_recall(self, target: float) -> Pick:
-        if not (positives := self.ranking.positives.total):
-            return Pick(reason="no actual positives")
-        first = int(np.searchsorted(self.tp, math.ceil(as_typed(target) * positives)))
-        return self._choose(self.scores[first : np.searchsorted(self.fp, self.fp[first], "right")][::-1], "recall")
+        """The fewest false positives at this recall or more and, among those, the highest recall."""
+        positives = self.ranking.positives.total
+        if not positives:
+            return Pick(reason=POSITIVES.reason)
+        tp_needed = math.ceil(as_typed(target) * positives)
+        first = np.searchsorted(self.tp, tp_needed)
+        first_with_more_fp = np.searchsorted(self.fp, self.fp[first], "right")
+        loosest_first = np.flip(self.scores[first:first_with_more_fp])
+        return self._pick_first(loosest_first, "recall")
 
     def min_specificity(self, target: float | Fraction) -> Pick:
-        if not (negatives := self.ranking.negatives.total):
-            return Pick(reason="no actual negatives")
-        allowed = math.floor((1 - as_typed(target)) * negatives)
-        return self._meet(lambda tp, fp: fp <= allowed, "specificity", "reaches this specificity")
+        """The highest recall at this specificity or more."""
+        negatives = self.ranking.negatives.total
+        if not negatives:
+            return Pick(reason=NEGATIVES.reason)
+        fp_allowed = math.floor((1 - as_typed(target)) * negatives)
+        return self._highest_recall(lambda tp, fp: fp <= fp_allowed, "specificity", "reaches this specificity")
 
     def min_precision(self, target: float) -> Pick:
+        """The highest recall at this precision or more."""
         if self.factors is None:
             return Pick(reason=NEEDS_BOTH_CLASSES)
+        # TP / (TP + FP) ≥ wanted, rearranged as −(1 − wanted) × TP + wanted × FP ≤ 0.
         wanted = as_typed(target)
-        holds = self._at_most(-(1 - wanted) * self.factors.positive, wanted * self.factors.negative, Fraction(0))
-        return self._meet(holds, "precision", "reaches this precision")
+        per_tp = -(1 - wanted) * self.factors.positive
+        per_fp = wanted * self.factors.negative
+        is_precise_enough = self._at_most(per_tp, per_fp, Fraction(0))
+        return self._highest_recall(is_precise_enough, "precision", "reaches this precision")
 
     def max_flagged(self, share: Fraction) -> Pick:
+        """The highest recall that flags at most this share of the cases."""
         if self.factors is None:
             return Pick(reason=NEEDS_BOTH_CLASSES)
-        return self._meet(
-            self._at_most(self.factors.positive, self.factors.negative, share), "flagged", "flags so few cases"
-        )
+        flags_few_enough = self._at_most(self.factors.positive, self.factors.negative, share)
+        return self._highest_recall(flags_few_enough, "flagged", "flags so few cases")
 
     def assured_recall(self, target: float, confidence: float) -> Pick:
+        """The strictest threshold whose recall in the population reaches the target, with this confidence."""
         positives = self.ranking.positives
-        if k := assured_rank(positives.total, target, confidence):
-            return self._choose(positives.at_ranks(np.array([k - 1])), "recall")
+        rank = assured_rank(positives.total, target, confidence)
+        if rank:
+            return self._pick_first(positives.at_ranks(np.array([rank - 1])), "recall")
         if target == 1:
             return Pick(reason="no number of positives can assure a recall of 100%")
         needed = positives_needed(target, confidence)
         return Pick(reason=f"it takes at least {needed:,} positives to assure this, and there are {positives.total:,}")
 
-    def _at_most(self, per_tp: Fraction, per_fp: Fraction, limit: Fraction) -> Holds:
-        """Exactly where per_tp × TP + per_fp × FP <= limit."""
-        a, b, c = _common_integers(per_tp, per_fp, limit)
+    def _nearly_cheapest(self, per_fp: Fraction, per_fn: Fraction) -> Floats:
+        """The scores whose cost is within rounding of the lowest, strictest first. Infinity flags nothing."""
+        worst_cost = per_fp * max(self.ranking.negatives.total, 1) + per_fn * max(self.ranking.positives.total, 1)
+        # What each candidate saves over flagging nothing, which is put first, as a share of the worst cost.
+        savings = np.append(0.0, float(per_fn / worst_cost) * self.tp - float(per_fp / worst_cost) * self.fp)
+        candidates = near_the_top(savings) - 1
+        flags_nothing = candidates < 0
+        scores = np.where(flags_nothing, np.inf, self.scores[candidates])
+        if not per_fp:  # false positives are free, so every looser threshold is as good as the last candidate
+            scores = np.append(scores, self._negatives_after(len(self.scores) - 1))
+        return scores
+
+    def _at_most(self, per_tp: Fraction, per_fp: Fraction, limit: Fraction) -> IsOnTarget:
+        """An exact test of per_tp × TP + per_fp × FP ≤ limit. Floats settle all but the close calls."""
+        whole_per_tp, whole_per_fp, whole_limit = _common_integers(per_tp, per_fp, limit)
         doubt = NEAR * float(abs(per_tp) * self.ranking.positives.total + per_fp * self.ranking.negatives.total)
 
-        def holds(tp: Floats, fp: Floats) -> np.ndarray:
+        def is_on_target(tp: Floats, fp: Floats) -> np.ndarray:
             excess = float(per_tp) * tp + float(per_fp) * fp - float(limit)
-            found: np.ndarray = excess <= doubt
-            close = np.flatnonzero(found & (excess >= -doubt))
-            whole = whole_numbers(Counts(tp, fp, tp, fp), close)
-            found[close] = a * whole.tp + b * whole.fp <= c
-            return found
+            holds: np.ndarray = excess <= doubt
+            close = np.flatnonzero(holds & (excess >= -doubt))
+            holds[close] = whole_per_tp * as_integers(tp[close]) + whole_per_fp * as_integers(fp[close]) <= whole_limit
+            return holds
 
-        return holds
+        return is_on_target
 
-    def _run_after(self, row: int) -> Floats:
-        """A candidate's score, then those of the negatives between it and the next."""
-        values = self.ranking.negatives.values
-        start = np.searchsorted(values, self.scores[row + 1], "right") if row + 1 < len(self.scores) else 0
-        between = values[start : np.searchsorted(values, self.scores[row])]
-        return np.append(self.scores[row], between[run_starts(between)][::-1])
+    def _negatives_after(self, candidate: int) -> Floats:
+        """The distinct scores of the negatives between a candidate and the next, strictest first."""
+        negatives = self.ranking.negatives.values
+        is_last = candidate == len(self.scores) - 1
+        start = 0 if is_last else np.searchsorted(negatives, self.scores[candidate + 1], "right")
+        stop = np.searchsorted(negatives, self.scores[candidate])
+        between = negatives[start:stop]
+        distinct: Floats = between[run_starts(between)]
+        return np.flip(distinct)
 
-    def _meet(self, holds: Holds, measure: str, goal: str) -> Pick:
-        """The highest recall on target or, failing that, nearest to it."""
+    def _highest_recall(self, is_on_target: IsOnTarget, measure: str, goal: str) -> Pick:
+        """The highest recall on target or, failing that, the reason and the candidate nearest to the target."""
         if not self.ranking.positives.total:
-            return Pick(reason="no actual positives")
-        if len(kept := np.flatnonzero(holds(self.tp, self.fp))):
-            run = self._run_after(kept[-1])
-            columns = self.ranking.columns_at(self.ranking.orient(run))
-            return self._choose(run[holds(columns.tp, columns.fp)], measure)
-        row = int(np.searchsorted(self.fp, self.fp[0], "right")) - 1 if measure == "specificity" else 0
-        if measure == "precision":  # re-weighting keeps the order of precisions
-            columns, precision = self.ranking.counts(self.tp, self.fp), METRICS["precision"]
-            row = exact_maxima(columns, precision.quotient(columns), precision.exact_ratio)[-1]
-        return Pick(reason=f"no threshold {goal}", nearest=self._choose(self.scores[row : row + 1], measure))
+            return Pick(reason=POSITIVES.reason)
+        on_target = np.flatnonzero(is_on_target(self.tp, self.fp))
+        if not len(on_target):
+            nearest = self.scores[self._best_by(measure)]
+            return Pick(reason=f"no threshold {goal}", nearest=self._pick_first(np.array([nearest]), measure))
+        loosest = on_target[-1]
+        same_recall = np.append(self.scores[loosest], self._negatives_after(loosest))
+        columns = self.ranking.columns_at(self.ranking.orient(same_recall))
+        return self._pick_first(same_recall[is_on_target(columns.tp, columns.fp)], measure)
 
-    def _choose(self, scores: Floats, measure: str) -> Pick:
-        """The first of these equally good ones."""
+    def _best_by(self, measure: str) -> int:
+        """The candidate that does best by a measure and, among equals, has the highest recall."""
+        if measure == "specificity":
+            return int(np.searchsorted(self.fp, self.fp[0], "right")) - 1
+        if measure == "precision":  # re-weighting keeps the order of precisions, so it can be left out
+            precision = METRICS["precision"]
+            columns = self.ranking.counts(self.tp, self.fp)
+            return int(exact_maxima(columns, precision.quotient(columns), precision.exact_ratio)[-1])
+        return 0  # the strictest flags the fewest
+
+    def _pick_first(self, scores: Floats, measure: str) -> Pick:
+        """The first of these equally good scores. Its value is `measure`: a metric's key, or "flagged"."""
         thresholds = self.ranking.orient(scores)
-        choice = pick_among(np.arange(len(scores)), thresholds, self.ranking.columns_at(thresholds[:1]), None)
-        counts = self.ranking.at(thresholds[0])
+        first_row = self.ranking.columns_at(thresholds[:1])
+        pick = pick_among(np.arange(len(scores)), thresholds, first_row, value=None)
+        counts = counts_at(first_row, 0)
         shares = self.factors.shares(counts) if self.factors else counts
-        return replace(choice, value=shares.flagged if measure == "flagged" else METRICS[measure].value(shares))
+        value = shares.flagged if measure == "flagged" else METRICS[measure].value(shares)
+        return replace(pick, value=value)
+
+
+def _ranks_a_negative_first(ranking: Ranking, steps: Steps) -> bool:
+    """Whether some negative scores above every positive, so that the table's first row is not a step."""
+    if not len(ranking.negatives.values):
+        return False
+    return not len(steps.scores) or bool(ranking.negatives.values[-1] > steps.scores[0])
 
 
 def _common_integers(*fractions: Fraction) -> list[int]:
+    """Whole numbers in the same proportions."""
     scale = math.lcm(*(fraction.denominator for fraction in fractions))
     return [int(fraction * scale) for fraction in fractions]
 
 
 def assured_rank(positives: int, target: float, confidence: float) -> int:
-    """The largest k with P(Binomial(positives, 1 − target) < k) <= 1 − confidence, or 0 if there is none."""
-    miss_rate, risk = float(1 - as_typed(target)), float(1 - as_typed(confidence))
-    low, high = 0, positives
-    while low < high:
-        k = (low + high + 1) // 2
-        is_safe = scipy.special.betaincc(k, positives - k + 1, miss_rate) <= risk * (1 + NEAR)
-        low, high = (k, high) if is_safe else (low, k - 1)
-    return low
+    """The rank, from 1 at the weakest, of the positive whose score assures a recall. 0 if none does.
+
+    It is the largest k with P(Binomial(positives, 1 − target) < k) ≤ 1 − confidence (Tong and others 2018).
+    """
+    miss_rate = float(1 - as_typed(target))
+    risk = float(1 - as_typed(confidence))
+
+    def is_too_risky(rank: int) -> bool:
+        chance_of_falling_short = scipy.special.betaincc(rank, positives - rank + 1, miss_rate)
+        return bool(chance_of_falling_short > risk * (1 + NEAR))
+
+    return first_where(is_too_risky, range(1, positives + 1)) - 1
 
 
 def positives_needed(target: float, confidence: float) -> int:
-    """The fewest positives whose weakest assures the target: target^n <= 1 − confidence."""
+    """The fewest positives whose weakest assures the target: target^n ≤ 1 − confidence."""
     return max(1, math.ceil(math.log1p(-confidence) / math.log(target) * (1 - NEAR)))

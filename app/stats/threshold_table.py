@@ -16,6 +16,7 @@ class ThresholdTable:
 
     @cached_property
     def thresholds(self) -> Floats:
+        """Every distinct score, strictest first."""
         return self.ranking.thresholds()
 
     @cached_property
@@ -30,17 +31,21 @@ class ThresholdTable:
         return len(self.thresholds)
 
     def rows(self, which: slice | np.ndarray) -> tuple[Floats, Counts[Floats]]:
+        """The thresholds of some rows, and the four counts at each."""
         thresholds = np.asarray(self.thresholds[which])
         return thresholds, self.ranking.columns_at(thresholds)
 
     def blocks(self, size: int) -> Iterator[tuple[Floats, Counts[Floats]]]:
+        """The whole table, so many rows at a time."""
         return (self.rows(slice(start, start + size)) for start in range(0, len(self), size))
 
     def rows_for(self, thresholds: Iterable[float]) -> np.ndarray:
+        """The number of the row that makes the same predictions as each threshold."""
         return rows_of(self.ranking, self.thresholds, np.array(list(thresholds)))
 
     def spread(self, most: int, keep: Iterable[float]) -> np.ndarray:
         """At most so many rows, spaced along the curves, and among them those of the thresholds to keep."""
-        kept, along = np.unique(self.rows_for(keep)), self.outline.thresholds
-        places = np.linspace(0, len(along) - 1, most - len(kept)).round().astype(np.intp)
-        return np.union1d(kept, self.rows_for(along[places]))
+        kept = np.unique(self.rows_for(keep))
+        along_curves = self.outline.thresholds
+        places = np.linspace(0, len(along_curves) - 1, most - len(kept)).round().astype(np.intp)
+        return np.union1d(kept, self.rows_for(along_curves[places]))

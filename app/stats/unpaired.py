@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 from .area_intervals import AucEvidence
-from .design import TOO_FEW_SUBJECTS, Design, Variance
+from .design import TOO_FEW_SUBJECTS, Design
 from .differences import Difference, by_inversion, by_standard_error, interval_of, square_and_add, two_sided_p
 from .intervals import Confidence
 from .metrics import METRICS, Metrics
 from .rates import Proportion, proportion_of, wilson_rate_of
+from .variance import Variance
 
 
 def of_aucs(first: AucEvidence, second: AucEvidence, correlation: float, confidence: Confidence) -> Difference:
