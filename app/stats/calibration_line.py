@@ -17,6 +17,10 @@ from .variance import Variance
 
 MOST_ITERATIONS = 100
 _LEAST_UNEXPLAINED = 0.05  # 1 − leverage is held above this, so that no single row makes the variance infinite
+_SINGULAR = 1e-300  # a determinant no greater than this
+_SETTLED = 1e-7  # a step this small, beside the coefficients, ends the fit
+_LONGEST_STEP = 10  # beyond the size of the coefficients
+_ROUNDING = 1e-12  # a likelihood that falls by only this share has not fallen
 # How many coefficients are free. With one, the slope is held at 1.
 _INTERCEPT = 1
 _SLOPE = 2
@@ -91,15 +95,15 @@ class CalibrationLine:
         step = None
         for _ in range(MOST_ITERATIONS):
             if step is None:
-                if not np.linalg.det(current.information) > 1e-300:
+                if not np.linalg.det(current.information) > _SINGULAR:
                     break
                 covariance = np.asarray(np.linalg.inv(current.information), np.float64)
                 step = np.pad(covariance @ current.gradient, (0, 2 - free))
-                if np.abs(step).max() <= 1e-7 * (1 + np.abs(line).max()):
+                if np.abs(step).max() <= _SETTLED * (1 + np.abs(line).max()):
                     return self._coefficient(line + step, covariance, confidence)
-                step /= max(1.0, np.abs(step).max() / (10 + np.abs(line).max()))
+                step /= max(1.0, np.abs(step).max() / (_LONGEST_STEP + np.abs(line).max()))
             trial = self._likelihood(line + step, free)
-            if trial.value >= current.value - 1e-12 * abs(current.value):
+            if trial.value >= current.value - _ROUNDING * abs(current.value):
                 line = line + step
                 current = trial
                 step = None
@@ -156,13 +160,14 @@ class CalibrationLine:
         if heaviest is None or heaviest.weights_go_by_class:
             return 0.0
         design, logits, is_inside = self._sample()
+        assert design.weight is not None
         fitted = scipy.special.expit(line[0] + line[1] * logits)
         # A stated prevalence gives the classes different factors, and the fitted chance is after those.
         chance_in_sample = fitted / self.positives.factor
         chance_in_sample /= chance_in_sample + (1 - fitted) / self.negatives.factor
         mean_square = chance_in_sample * (self.positives.factor * (1 - fitted)) ** 2
         mean_square += (1 - chance_in_sample) * (self.negatives.factor * fitted) ** 2
-        squares = mean_square * (np.polyval(covariance[-1][::-1], logits) * design.weight) ** 2
+        squares = mean_square * (_effect_of_residual(covariance, logits) * design.weight) ** 2
         if design.count is not None:
             squares *= design.count
         return math.sqrt(squares.sum(where=is_inside))
@@ -177,7 +182,7 @@ class CalibrationLine:
         # A heavy row pulls the line towards itself, which hides its residual. This undoes that.
         leverage = weight * fitted * (1 - fitted) * (of_intercept + logits * (2 * mixed + of_slope * logits))
         residuals = np.where(is_inside, design.truth - fitted, 0.0) / np.maximum(1 - leverage, _LEAST_UNEXPLAINED)
-        influence = factor * residuals * np.polyval(covariance[-1][::-1], logits)
+        influence = factor * residuals * _effect_of_residual(covariance, logits)
         if self.is_reweighted:
             # Each class's total is then fixed, so a case counts only by how it differs from its class.
             for is_in_class in (design.truth, ~design.truth):
@@ -193,7 +198,10 @@ class CalibrationLine:
         if self.rows is not None:
             is_inside = (self.rows > 0) & (self.rows < 1)
             return self.design, scipy.special.logit(np.where(is_inside, self.rows, 0.5)), is_inside
-        truth, logits, cases, is_finite = [], [], [], []
+        truth = []
+        logits = []
+        cases = []
+        is_finite = []
         for is_positive, tally, class_ in zip(
             (True, False), (self.positives, self.negatives), self.design.classes, strict=True
         ):
@@ -204,3 +212,10 @@ class CalibrationLine:
             is_finite.append(np.arange(len(tally.values) + 1) < len(tally.values))
         design = replace(self.design, truth=np.concatenate(truth), count=np.concatenate(cases))
         return design, np.concatenate(logits), np.concatenate(is_finite)
+
+
+def _effect_of_residual(covariance: Floats, logits: Floats) -> Floats:
+    """How far a residual of 1, at each logit, moves the last free coefficient."""
+    highest_power_first = np.flip(covariance[-1])
+    effects: Floats = np.polyval(highest_power_first, logits)
+    return effects

@@ -15,6 +15,8 @@ MOST_BUNDLES = 1_000
 ALWAYS_BY_CASE = 10_000
 # Work is counted in drawn cases, never in seconds, so that every machine gives the same answer.
 _WORK_PER_SPAN = 6
+_WORK_PER_BUNDLE = 10
+_BUNDLE_SPANS_PER_WORK = 8
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class BundleDraws:
         place = (class_of_row * bundles + bundle_of_row) * spans + span_of_row
         totals = np.bincount(place, design.mass, 2 * bundles * spans).reshape(2, bundles, spans)
         self._positives, self._negatives = totals.cumsum(axis=2).astype(np.float64)
-        self.work = bundles * (10 + spans // 8)
+        self.work = bundles * (_WORK_PER_BUNDLE + spans // _BUNDLE_SPANS_PER_WORK)
         self.smallest_batch = 100  # a product of matrices is slow on fewer
 
     def draw(self, rng: np.random.Generator, resamples: int) -> tuple[ClassDraw, ClassDraw]:

@@ -64,7 +64,7 @@ def test_a_count_column_changes_nothing():
     ],
 )
 def test_what_cannot_be_fitted_is_not_clipped(cases, undefined, reason):
-    reasons = {key: one.reason for key, one in calibrate(cases).measures.items() if one.value is None}
+    reasons = {key: estimate.reason for key, estimate in calibrate(cases).measures.items() if estimate.value is None}
     assert list(reasons) == undefined
     assert all(reason in text for text in reasons.values())
 

@@ -42,7 +42,7 @@ def test_each_score_has_the_figures_that_it_has_alone():
     for found, (name, (_, threshold)) in zip(together.to_dict()["scores"], own.items(), strict=True):
         alone = fourfold.evaluate(LABELS, scores[name], direction=found["direction"], threshold=threshold, **options)
         shared = ("version", "group_comparisons", "group_verdict")  # p is adjusted over the whole report
-        assert all(found[key] == one for key, one in figures(alone).items() if key not in shared)
+        assert all(found[key] == figure for key, figure in figures(alone).items() if key not in shared)
 
 
 @given(both_classes, directions, st.integers(2, 6))
@@ -51,7 +51,7 @@ def test_bands_match_sorting_the_cases(counted, direction, number):
     strict = cases.score * (1 if direction == "higher" else -1)
     ranked = sorted(strict, reverse=True)
     cuts = {ranked[math.ceil(k * len(ranked) / number) - 1] for k in range(1, number + 1)}
-    bands = [band for _, band in cases.groupby(strict.map(lambda one: -max(cut for cut in cuts if cut <= one)))]
+    bands = [band for _, band in cases.groupby(strict.map(lambda score: -max(cut for cut in cuts if cut <= score)))]
     found, seen = of_cases(counted, direction=direction, bands=number).to_dict()["bands"], 0
     for ours, band in zip(found, bands, strict=True):
         hits, positives, seen = band.label.sum(), cases.label.sum(), seen + band.label.sum()
@@ -63,4 +63,4 @@ def test_bands_match_sorting_the_cases(counted, direction, number):
 
 def test_two_cuts_make_three_zones():
     bands = of_cases([(1, 9), (1, 5), (0, 5), (0, 3), (1, 1), (0, 1)], cut=[3, 9]).to_dict()["bands"]
-    assert [(one["zone"], one["cases"]) for one in bands] == [("Rule in", 1), ("Grey zone", 3), ("Rule out", 2)]
+    assert [(band["zone"], band["cases"]) for band in bands] == [("Rule in", 1), ("Grey zone", 3), ("Rule out", 2)]

@@ -72,7 +72,10 @@ def test_best_thresholds_and_their_ties_match_brute_force(counted, direction):
         values = {threshold: rule(*cells) for threshold, *cells in slow_table(expanded(counted), direction)}
         best = max(value for value in values.values() if value is not None)
         choice = suggestions[key]
-        assert (choice.value, choice.ties) == (best, tuple(one for one, value in values.items() if value == best))
+        assert (choice.value, choice.ties) == (
+            best,
+            tuple(threshold for threshold, value in values.items() if value == best),
+        )
 
 
 def test_ties_are_judged_beyond_the_reach_of_floats():

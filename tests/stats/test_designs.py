@@ -78,7 +78,9 @@ def test_the_calibration_slope_has_statsmodels_sandwich_variance():
 
 def without_totals(report):
     totals = ("/counts/", "/cases", "/positives", "/input/")
-    return {key: one for key, one in flattened(figures(report)).items() if not any(word in key for word in totals)}
+    return {
+        key: figure for key, figure in flattened(figures(report)).items() if not any(word in key for word in totals)
+    }
 
 
 @pytest.mark.parametrize(
@@ -93,8 +95,10 @@ def without_totals(report):
     ids=["scaled", "scaled with clusters", "equal weights", "rows as clusters", "weighted rows as clusters"],
 )
 def test_what_should_change_nothing(first, second):
-    one, other = (without_totals(fourfold.evaluate(LABELS, SCORES, **EVERYTHING, **each)) for each in (first, second))
-    assert one == {key: pytest.approx(value) if isinstance(value, float) else value for key, value in other.items()}
+    found, other = (
+        without_totals(fourfold.evaluate(LABELS, SCORES, **EVERYTHING, **options)) for options in (first, second)
+    )
+    assert found == {key: pytest.approx(value) if isinstance(value, float) else value for key, value in other.items()}
 
 
 def test_copies_of_each_case_add_no_evidence():

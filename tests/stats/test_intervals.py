@@ -83,7 +83,9 @@ def test_another_prevalence_follows_bayes_and_mercaldo(counts, p):
     ours = fourfold.counts(*counts, prevalence=p)[AtPrevalence].values
     for key, (odds, variance) in expected.items():
         centre, low, high = (odds * math.exp(side * stats.norm.ppf(0.975) * variance**0.5) for side in (0, -1, 1))
-        assert (ours[key].value, *ends(ours[key])) == pytest.approx([one / (1 + one) for one in (centre, low, high)])
+        assert (ours[key].value, *ends(ours[key])) == pytest.approx(
+            [post_test_odds / (1 + post_test_odds) for post_test_odds in (centre, low, high)]
+        )
 
 
 def test_natural_frequencies_grow_until_there_are_positives_to_show():

@@ -20,8 +20,8 @@ def test_rates_give_what_a_table_of_such_cases_gives(recall, specificity, preval
     tp, tn = recall * prevalence, specificity * (100 - prevalence)
     fn, fp = 100 * prevalence - tp, 100 * (100 - prevalence) - tn
     assert report.to_dict()["post_test"] == {"positive": tp / (tp + fp), "negative": fn / (fn + tn)}
-    expected = {key: (one.value, None) for key, one in fourfold.counts(tp, fp, fn, tn).metrics.items()}
-    assert {key: (pytest.approx(one.value), one.low) for key, one in report.metrics.items()} == expected
+    expected = {key: (estimate.value, None) for key, estimate in fourfold.counts(tp, fp, fn, tn).metrics.items()}
+    assert {key: (pytest.approx(estimate.value), estimate.low) for key, estimate in report.metrics.items()} == expected
 
 
 def test_likelihood_ratios_multiply_the_odds():
@@ -60,7 +60,7 @@ def test_a_planned_study_reaches_its_power(rate, minimum, power):
 
     assert exactly(need - 1) < power <= min(map(exactly, range(need, 2 * need)))
     hits, studies = np.unique(np.random.default_rng(1).binomial(need, rate, 20_000), return_counts=True)
-    is_shown = [fourfold.counts(one, 0, need - one, 0).metrics["recall"].low > minimum for one in hits]
+    is_shown = [fourfold.counts(tp, 0, need - tp, 0).metrics["recall"].low > minimum for tp in hits]
     assert np.average(is_shown, weights=studies) > power - 0.008
 
 
