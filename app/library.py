@@ -11,8 +11,9 @@ import polars as pl
 
 from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, study_of
 from .errors import refusal
+from .reading.formats.arrays import as_series
 from .reading.formats.sources import open_file, open_frame
-from .reading.formats.typed_table import FrameTable, as_series
+from .reading.formats.typed_table import FrameTable
 from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe

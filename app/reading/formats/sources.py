@@ -10,35 +10,41 @@ from ...files import size_of
 from ...settings import Limits
 from ..options import LayoutOptions
 from ..table import Table
+from .arrays import as_series
 from .decode import to_text
 from .json_table import JsonTable, is_json
-from .parquet import ParquetTable
+from .parquet import ParquetTable, is_parquet
 from .text_table import TextTable
-from .typed_table import FrameTable, as_series
+from .typed_table import FrameTable
 from .workbook import is_workbook, read_sheet
 
-_BLOCK = 1 << 20
+_BLOCK_BYTES = 1 << 20
+_SIGNATURE_BYTES = 8  # enough to tell Parquet or a workbook
 
 
 def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> Table:
-    if isinstance(file, io.BufferedReader) and file.seekable() and not file.tell() and _is_parquet(file.peek(5)):
+    """The table in a file, whose format is told from its content and never from its name."""
+    if _is_parquet_on_disk(file):
         return ParquetTable(file, limits)  # left on disk, since most of it may never be needed
     data = _read_within(file, limits)
-    if _is_parquet(data):
+    if is_parquet(data):
         return ParquetTable(io.BytesIO(data), limits)
     if is_workbook(data):
         return read_sheet(data, options, limits)
     text = to_text(data)
-    return JsonTable(text, limits) if is_json(text) else TextTable(text, options, limits)
+    if is_json(text):
+        return JsonTable(text, limits)
+    return TextTable(text, options, limits)
 
 
 def open_frame(frame: Any, limits: Limits) -> Table:
-    """A polars or pandas data frame, or a dict of columns."""
+    """The table in a polars or pandas data frame, or in a dict of columns."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if isinstance(frame, pl.DataFrame):
         return FrameTable(frame.columns, frame.get_columns(), limits)
-    names, columns = [str(name) for name in frame], [column for _, column in frame.items()]
+    names = [str(name) for name in frame]
+    columns = [column for _, column in frame.items()]
     if isinstance(frame, dict):
         columns = [as_series(column, name) for name, column in zip(names, columns, strict=True)]
         if len({len(column) for column in columns}) > 1:
@@ -48,22 +54,27 @@ def open_frame(frame: Any, limits: Limits) -> Table:
 
 def is_packed(file: IO[bytes]) -> bool:
     """Whether it may unpack to far more than its size."""
-    start = file.read(8)
+    start = file.read(_SIGNATURE_BYTES)
     file.seek(-len(start), io.SEEK_CUR)
-    return _is_parquet(start) or is_workbook(start)
+    return is_parquet(start) or is_workbook(start)
 
 
-def _is_parquet(start: bytes) -> bool:
-    return start[:4] == b"PAR1" and start[4:5] < b" "
+def _is_parquet_on_disk(file: IO[bytes]) -> bool:
+    if not isinstance(file, io.BufferedReader) or not file.seekable():
+        return False
+    return file.tell() == 0 and is_parquet(file.peek(_SIGNATURE_BYTES))
 
 
 def _read_within(file: IO[Any], limits: Limits) -> bytes:
-    """A file that is too large is refused unread, and a pipe is read only as far as the limit."""
-    if file.seekable() and not isinstance(file, io.TextIOBase) and (size := size_of(file)):
+    """The file's bytes. A file that is too large is refused unread, and a pipe is read only as far as the limit."""
+    can_be_measured = file.seekable() and not isinstance(file, io.TextIOBase)
+    size = size_of(file) if can_be_measured else 0
+    if size:
         limits.check_size(size)
-        return file.read(size)  # type: ignore[no-any-return]
-    out = io.BytesIO()
-    while block := file.read(_BLOCK):  # asking for all that the limit allows would allocate it
-        out.write(block.encode(errors="replace") if isinstance(block, str) else block)
-        limits.check_size(out.tell())
-    return out.getvalue()
+        data: bytes = file.read(size)
+        return data
+    received = io.BytesIO()
+    while block := file.read(_BLOCK_BYTES):  # asking for all that the limit allows would allocate it
+        received.write(block.encode(errors="replace") if isinstance(block, str) else block)
+        limits.check_size(received.tell())
+    return received.getvalue()

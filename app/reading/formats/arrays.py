@@ -1,0 +1,81 @@
+"""A list, an array or a pandas column, as a polars Series in which a missing value is null or NaN."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from ...errors import refusal
+
+# Values of NumPy's dtype.kind, which pandas' own types have too.
+_NUMBER_KINDS = ("i", "u", "f")
+_KINDS_THAT_POLARS_TAKES = (*_NUMBER_KINDS, "b", "U")
+_OBJECT_KIND = "O"
+_DATE_KIND = "M"
+
+
+def as_series(values: Any, name: str) -> pl.Series:
+    """A list, an array, or a pandas or polars column, as a Series. A refusal is about the argument `name`."""
+    if isinstance(values, pl.Series):
+        return values
+    if _is_pandas_text(values):
+        return _from_pandas_text(values, name)
+    if _is_pandas_nullable_number(values):
+        values = values.to_numpy(dtype=float, na_value=np.nan)
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()  # which has None where a value is masked
+    array = _one_dimensional(values, name)
+    if array.dtype == np.float16:
+        return pl.Series(array.astype(np.float32))
+    if array.dtype.kind in _KINDS_THAT_POLARS_TAKES:
+        return pl.Series(array)
+    return _cell_by_cell(array)
+
+
+def _is_pandas_text(values: Any) -> bool:
+    """Whether it is a pandas column of strings, categories or other objects."""
+    return hasattr(values, "factorize") and getattr(values.dtype, "kind", _OBJECT_KIND) == _OBJECT_KIND
+
+
+def _is_pandas_nullable_number(values: Any) -> bool:
+    return hasattr(values, "isna") and values.dtype.kind in _NUMBER_KINDS and not isinstance(values.dtype, np.dtype)
+
+
+def _from_pandas_text(values: Any, name: str) -> pl.Series:
+    """Only the distinct values are converted, so there is no loop over the rows."""
+    codes, distinct = values.factorize()  # a missing value's code is -1
+    distinct_then_null = as_series([*distinct, None], name)
+    return distinct_then_null.gather(np.where(codes < 0, len(distinct), codes))
+
+
+def _one_dimensional(values: Any, name: str) -> np.ndarray:
+    try:
+        array = np.asarray(values)
+    except ValueError:  # lists of unequal lengths
+        array = np.empty((0, 0))
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        advice = " For predict_proba's two columns, pass the positive class's: [:, 1]." if array.ndim == 2 else ""
+        raise refusal(f"It must have one value for each case, but its shape is {array.shape}.{advice}", name)
+    return array
+
+
+def _cell_by_cell(array: np.ndarray) -> pl.Series:
+    """Booleans or floats if all the cells that are present allow it, and otherwise text."""
+    # The test stays inline, since a call for each of millions of cells would slow it.
+    cells = [
+        None if cell is None or (isinstance(cell, float) and math.isnan(cell)) or str(cell) in ("<NA>", "NaT") else cell
+        for cell in array
+    ]
+    present = [cell for cell in cells if cell is not None]
+    if present and all(isinstance(cell, bool | np.bool_) for cell in present):
+        return pl.Series([None if cell is None else bool(cell) for cell in cells])
+    if all(isinstance(cell, Real) for cell in present):
+        return pl.Series([None if cell is None else float(cell) for cell in cells], dtype=pl.Float64)
+    texts = pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+    if array.dtype.kind == _DATE_KIND:
+        return texts.str.replace(r"[T ]00:00:00[.0]*$", "")  # a date, without its midnight
+    return texts
