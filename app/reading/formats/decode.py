@@ -5,12 +5,13 @@ import re
 
 import numpy as np
 
-from ...errors import TooLarge, refusal
-from ...settings import MEGABYTE, Limits
+from ...errors import refusal
+from .lines import CARRIAGE_RETURN, LINE_FEED
 
 _UNPACK = "Unpack it and use the CSV file inside."
 _EXPORT = "Export the label and score columns as CSV."
 _COPY = "Copy the table out of it and paste that."
+# How a file starts, what it is then, and what to do with it.
 _SIGNATURES = (
     (rb"ARROW1\x00", "an Arrow or Feather file", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array file", "Write it out with numpy.savetxt."),
@@ -23,19 +24,20 @@ _SIGNATURES = (
     (rb"(?i:\s*(<!doctype html|<html|<table|<\?xml))|\{\\rtf", "an HTML, XML or rich-text document", _COPY),
     (rb"\s*\[\s*\[", "a printed array, or JSON without names", _EXPORT),
 )
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_HEAD = 4096
-_BLOCK = 1 << 20
+_CONTROL_CHARACTER = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_BYTES_PER_CONTROL_CHARACTER = 50  # text has them no more often than this
+_LARGEST_SHARE_OF_NULS = 0.6  # half of UTF-16 without a byte-order mark is NUL
+_HEAD_BYTES = 4096
+_BLOCK_BYTES = 1 << 20
 
 
 def to_text(data: bytes) -> bytes:
-    for signature, found, advice in _SIGNATURES:
-        if re.match(signature, data[:_HEAD], re.DOTALL):
-            raise refusal(f"This is {found}, which Fourfold does not read. {advice}")
-    # ASCII is UTF-8 already, and converting a large file would copy it twice.
-    text = plain if (plain := data.removeprefix(codecs.BOM_UTF8)).isascii() else _utf8(data)
-    head = text[:_HEAD]
-    if len(_CONTROL.findall(head)) > len(head) / 50 or head.count(0) > len(head) * 0.6:
+    """UTF-8 without a byte-order mark or NULs, in which every line break is LF or CRLF."""
+    _refuse_other_formats(data[:_HEAD_BYTES])
+    text = data.removeprefix(codecs.BOM_UTF8)
+    if not text.isascii():  # ASCII is UTF-8 already, and converting a large file would copy it twice
+        text = _as_utf8(data)
+    if _is_binary(text[:_HEAD_BYTES]):
         raise refusal(f"This is a binary file, not text. {_EXPORT}")
     if b"\0" in text:
         text = text.replace(b"\0", b"")
@@ -44,26 +46,34 @@ def to_text(data: bytes) -> bytes:
     return text
 
 
-def _utf8(data: bytes) -> bytes:
+def _refuse_other_formats(head: bytes) -> None:
+    for signature, description, advice in _SIGNATURES:
+        if re.match(signature, head, re.DOTALL):
+            raise refusal(f"This is {description}, which Fourfold does not read. {advice}")
+
+
+def _as_utf8(data: bytes) -> bytes:
     from bs4 import UnicodeDammit
 
-    return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").encode(errors="replace")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.encode(errors="replace")
+
+
+def _is_binary(head: bytes) -> bool:
+    if len(_CONTROL_CHARACTER.findall(head)) > len(head) / _BYTES_PER_CONTROL_CHARACTER:
+        return True
+    return head.count(b"\0") > len(head) * _LARGEST_SHARE_OF_NULS
 
 
 def _has_bare_return(text: bytes) -> bool:
+    """Whether any carriage return has no line feed after it."""
     if b"\r" not in text:
         return False
+    if text.endswith(b"\r"):
+        return True
     octets = np.frombuffer(text, np.uint8)
-    blocks = (octets[start : start + _BLOCK + 1] for start in range(0, len(octets), _BLOCK))
-    return text.endswith(b"\r") or any(((block[:-1] == 13) & (block[1:] != 10)).any() for block in blocks)
-
-
-def check_lines(text: bytes, limits: Limits) -> None:
-    longest, start = int(limits.max_line_mb * MEGABYTE), 0
-    while len(text) - start > longest:
-        end = text.rfind(b"\n", start, start + longest + 1)
-        if end < 0:
-            line = text.count(b"\n", 0, start) + 1
-            advice = "Put each case on a line of its own."
-            raise TooLarge(f"Line {line:,} is longer than", f"{limits.max_line_mb:g} MB", "max_line_mb", advice)
-        start = end + 1
+    for start in range(0, len(octets), _BLOCK_BYTES):
+        block = octets[start : start + _BLOCK_BYTES + 1]  # with the next block's first byte
+        if ((block[:-1] == CARRIAGE_RETURN) & (block[1:] != LINE_FEED)).any():
+            return True
+    return False

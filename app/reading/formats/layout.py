@@ -1,178 +1,147 @@
-"""Where the table starts in a text: which record is its header, and which its first case."""
+"""How a table lies in a text: its separator, its header, its first case and its closing totals.
 
-import re
-from collections import Counter
+All of it is settled on a sample of the records.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
-from .. import names
-from ..numbers import is_measurement, is_missing, is_number
-from .records import Record
-from .separator import is_comment
+from ...errors import InputError, refusal
+from ...settings import Limits
+from ...text import quoted
+from ..options import NONE, SEPARATORS, LayoutOptions
+from .delimited import FEWEST_HEAD_ROWS, HEAD_BYTES, DelimitedText
+from .header import column_names, find_start
+from .lines import line_number_at, start_of_header_line
+from .quoting import strictly_quoted
+from .records import Dialect, Record, common_width
+from .separator import find_separator, single_spaced
+from .totals import closing_totals
 
-_UNIT = re.compile(r"|-|[(\[].*[)\]]|\S*[/%°]\S*|years?|yrs?|days?|kg|cm|mm|mg|ml|mmhg|bpm|units?", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Habit:
-    """What a column's cells are usually like."""
-
-    seen: Counter[str]
-    is_numeric: bool
-    is_fractional: bool
-    has_few_values: bool
-    has_digits: bool
-
-    @classmethod
-    def all_of(cls, body: Sequence[Record], width: int) -> list["_Habit"]:
-        columns = [
-            Counter(row.cells[index] for row in body if not is_missing(row.cells[index])) for index in range(width)
-        ]
-        few = max(3, min((len(seen) for seen in columns if len(seen) > 1), default=1))
-        habits = []
-        for seen in columns:
-            numbers = sum(times for cell, times in seen.items() if is_measurement(cell))
-            wholes = sum(times for cell, times in seen.items() if cell.isdigit())
-            digits = sum(times for cell, times in seen.items() if len(cell) < 40 and re.search("[0-9]", cell))
-            is_numeric = bool(seen) and 2 * numbers >= seen.total()
-            has_few = len(seen) <= (few if is_numeric else max(few, min(10, seen.total() // 3)))
-            habits.append(
-                cls(
-                    seen,
-                    is_numeric,
-                    wholes <= max(1, numbers // 10) < numbers - 1,
-                    has_few,
-                    digits >= seen.total() - 2 > 1,
-                )
-            )
-        return habits
+_OUTER_PIPES = 2  # the edges of a Markdown table, which make an empty cell each
+_ROW_OF_A_CASE = "Each row needs a label and a score, such as 1,0.87."
 
 
 @dataclass(frozen=True)
-class _Likeness:
-    """How a record's cells compare with their columns' habits."""
+class Layout:
+    source: DelimitedText
+    header: Record | None
+    header_line: int | None
+    names: Sequence[str]
+    start: int  # of the first case, in the source's text
+    totals: Sequence[Record]
+    sample: Sequence[Record]  # without the totals, or any repeat of the header
+    is_all_sampled: bool
 
-    fits: int = 0
-    misfits: int = 0
-    recurs: bool = False  # a label that other rows have too
-    is_measured: bool = False  # a number with decimals, which no header has
-
-    @classmethod
-    def of(cls, record: Record, habits: Sequence[_Habit]) -> "_Likeness":
-        fits = misfits = 0
-        recurs = is_measured = False
-        own, is_named = len(record.cells) == len(habits), any(map(names.is_label, record.cells))
-        for cell, habit in zip(record.cells, habits, strict=False):
-            if is_missing(cell):
-                continue
-            if habit.has_few_values and habit.seen[cell] > own:
-                fits, recurs = fits + 1, True
-            elif not own:
-                misfits += 1
-            elif habit.is_numeric:
-                is_name = cell.isdigit() and habit.is_fractional and (is_named or cell not in "01")  # as in 450 nm
-                is_fit = is_measurement(cell) and not is_name
-                fits, misfits, is_measured = (
-                    fits + is_fit,
-                    misfits + (not is_fit),
-                    is_measured or (is_fit and not cell.isdigit()),
-                )
-            elif habit.has_few_values or (habit.has_digits and not re.search("[0-9]", cell)):
-                misfits += 1
-            else:
-                fits += (
-                    habit.has_digits
-                    and len(cell) < 40
-                    and " " not in cell
-                    and not names.is_role(cell)
-                    and cell[-1].isdigit()
-                )
-        return cls(fits, misfits, recurs, is_measured)
+    def sampled_cells(self, index: int) -> list[str]:
+        """A column's untrimmed cells in the sample."""
+        return [row.untrimmed[index] if index < len(row.untrimmed) else "" for row in self.sample]
 
 
-def find_start(top: Sequence[Record], rest: Sequence[Record], width: int) -> tuple[int | None, int]:
-    """The places in `top` of the header, if there is one, and of the first case."""
-    body = [row for row in (*top, *rest) if len(row.cells) == width and not is_comment(row)]
-    habits = _Habit.all_of(body, width)
-    needed = sorted(row.filled_width for row in body)[len(body) // 2] if body else width
-    likeness = [_Likeness.of(row, habits) for row in top[:60]]
-    header: int | None = None
-    for place, (row, like) in enumerate(zip(top, likeness, strict=False)):
-        is_header_sure = header is not None and not likeness[header].fits and top[header].filled_width >= needed
-        is_named = header is not None and any(map(names.is_role, top[header].cells)) and len(top[header].cells) > 1
-        if header == place - 1 and is_header_sure and not like.fits and _are_units(row):
-            return header, place + 1
-        if is_comment(row) or (not place and _is_numbered(row, habits)):
-            is_case = False
-        elif is_named and is_header_sure and not is_comment(top[header or 0]):
-            is_case = not any(map(names.is_role, row.cells)) or bool(like.fits)
-        elif like.recurs:
-            is_case = is_header_sure or not _heads_its_label(row, habits, like, body)
-        else:
-            is_blank = len(row.cells) >= needed and all(map(is_missing, row.cells))
-            is_case = is_blank or (like.is_measured or like.fits >= (1 if is_header_sure else max(like.misfits, 1)))
-            is_case = is_case and not _is_title(place, top, likeness)
-        if is_case:
-            return header, place
-        if sum(map(bool, row.cells)) >= min(2, needed - 1) and not re.match("sep=", row.cells[0], re.IGNORECASE):
-            header = place if len(row.cells) >= min(needed, width - 1) else header
-    return header, len(likeness)
+def find_layout(text: bytes, options: LayoutOptions, limits: Limits) -> Layout:
+    """The layout that the options give or the text suggests. A text that holds no table is refused."""
+    first_line = options.header if isinstance(options.header, int) else 1
+    source = _delimit(text, first_line, options, limits)
+    separator = source.dialect.separator
+
+    head = source.head(start_of_header_line(source.text, first_line))
+    is_all_sampled = not head or not source.has_records_from(head[-1].end)
+    spots = [] if is_all_sampled else source.spots(head[-1].end)
+    width = _table_width(head + spots)
+    if not width:
+        raise _no_table(text)
+    _check_width(width, separator, limits)
+    _refuse_rows_for_columns(head)
+
+    header, first_case = _header_and_first_case(head, spots, width, options.header)
+    if first_case >= len(head):
+        raise _no_table(text)
+    start = head[first_case].start
+    rows = head[first_case:] + spots
+    totals = closing_totals(source.tail(start), rows)
+    sample = [row for row in rows if row not in totals and not _repeats_header(row, header)]
+
+    header_line = None
+    names = [""] * width
+    if header:
+        header_line = line_number_at(source.text, header.start)
+        names = column_names(header, _header_as_written(text, header_line), sample, separator, width)
+        _check_width(len(names), separator, limits)
+    return Layout(source, header, header_line, names, start, totals, sample, is_all_sampled)
 
 
-def _are_units(row: Record) -> bool:
-    return all(map(_UNIT.fullmatch, row.cells)) and not all(map(is_missing, row.cells))
+def _delimit(text: bytes, first_line: int, options: LayoutOptions, limits: Limits) -> DelimitedText:
+    """The text with its separator settled, and its spacing and quoting as polars needs them. It keeps its lines."""
+    spans_lines = options.quoted_lines != "rows"
+    start = start_of_header_line(text, first_line)
+    separator = SEPARATORS.get(options.separator or "") or find_separator(text[start:], spans_lines)
+    if separator is None:
+        raise _no_table(text)
+    if separator == " ":
+        text = single_spaced(text)
+    dialect = Dialect(separator, spans_lines)
+    text, quoted_breaks = strictly_quoted(text, dialect)
+    too_many_cells = limits.max_columns + _OUTER_PIPES + 1
+    return DelimitedText(text, dialect, quoted_breaks, too_many_cells)
 
 
-def _is_title(place: int, top: Sequence[Record], likeness: Sequence[_Likeness]) -> bool:
-    """Whether a named header follows, with no label above it that recurs."""
-    for row, like in zip(top[place + 1 : place + 6], likeness[place + 1 :], strict=False):
-        if like.recurs or (not like.fits and any(map(names.is_role, row.cells))):
-            return not like.recurs
-    return False
+def _table_width(records: Sequence[Record]) -> int:
+    """The common width, or 0 if there is none. Where cases have numbers, the titles and notes have no say."""
+    rows = [record for record in records if not record.is_comment]
+    with_numbers = [row for row in rows if row.has_number]
+    before_last = rows[-3:-1]  # the last may be a note or a total
+    if len(with_numbers) >= len(rows) / 2 or any(row.has_number for row in before_last):
+        return common_width(with_numbers)
+    return common_width(rows)
 
 
-def _heads_its_label(row: Record, habits: Sequence[_Habit], like: _Likeness, body: Sequence[Record]) -> bool:
-    """As in Cancer,level over the labels Cancer and Control: no digit, and new words over all the numbers."""
-    over_numbers = [(cell, habit) for cell, habit in zip(row.cells, habits, strict=False) if habit.is_numeric]
-    repeats = sum(other.cells == row.cells for other in body)  # files joined end to end each bring their header
-    are_names = all(
-        habit.seen[cell] == repeats and cell[:1].isalpha() and not is_measurement(cell) for cell, habit in over_numbers
-    )
-    return are_names and not like.is_measured and (bool(over_numbers) or like.misfits > like.fits)
+def _check_width(width: int, separator: str, limits: Limits) -> None:
+    limits.check_columns(width - _OUTER_PIPES if separator == "|" else width)
 
 
-def _is_numbered(row: Record, habits: Sequence[_Habit]) -> bool:
-    """pandas heads unnamed columns 0, 1, 2. That is a case only if the data spell their numbers the same way."""
-    cells = row.cells[1:] if row.cells[0] == "" else row.cells
-    if len(cells) < 2 or cells != [str(index) for index in range(len(cells))]:
-        return False
-    recurs = any(habit.seen[cell] > 1 for cell, habit in zip(row.cells, habits, strict=False))
-    return row.cells[0] == "" or not (recurs or all(cell.isdigit() for cell in habits[0].seen))
+def _header_and_first_case(
+    head: Sequence[Record], spots: Sequence[Record], width: int, header_option: int | str | None
+) -> tuple[Record | None, int]:
+    """The header, if there is one, and the place in `head` of the first case."""
+    if header_option == NONE:
+        return None, 0
+    header, first_case = find_start(head, spots, width)
+    if isinstance(header_option, int) and header != 0:  # the head starts at the line given, which overrules the search
+        return head[0], 1
+    if header is None:
+        return None, first_case
+    return head[header], first_case
 
 
-def may_be_numbered_header(rows: Sequence[Record]) -> bool:
-    """A first row of 0,1 reads as a case, but is suspect if no other score is written as a whole number."""
-    others = zip(*(row.cells for row in rows if row.cells != ["0", "1"]), strict=False)
-    return (
-        len(rows) > 2
-        and rows[0].cells == ["0", "1"]
-        and any(all(is_number(cell) and not cell.isdigit() for cell in one) for one in others)
-    )
+def _repeats_header(row: Record, header: Record | None) -> bool:
+    return header is not None and row.cells == header.cells and not row.has_number
 
 
-def column_names(header: Record, line: str, data: Sequence[Record], separator: str, width: int) -> list[str]:
-    """`line` is the header as it was written."""
-    cells, full = list(header.cells), [row for row in data if len(row.cells) == width]
-    if separator == " " and cells[0] == "#" and len(cells) > width:
-        del cells[0]
-    elif is_comment(header) and cells[0] != "#":
-        cells[0] = cells[0].lstrip("# ")
-    if separator == " " and len(cells) > width:
-        cells = re.split(r"\s{2,}|\t", line.strip())
-        return cells if len(cells) == width else [""] * width
-    if len(cells) == width - 1 and all(row.cells[-1] for row in full):
-        if len({row.cells[0] for row in full}) == len(full) > 2:
-            return ["", *cells]  # R writes no name above its row names
-        if separator == "," and all(row.cells[-1].isdigit() for row in full):
-            return cells  # decimal commas split these rows, so each has a surplus field
-    return [" ".join(cell.split()) for cell in cells] + [""] * (width - len(cells))
+def _header_as_written(text: bytes, line: int) -> str:
+    start = start_of_header_line(text, line)
+    written, _, _ = text[start : start + HEAD_BYTES].partition(b"\n")
+    return written.decode(errors="replace")
+
+
+def _no_table(text: bytes) -> InputError:
+    """The refusal of a text that holds no table, which says what it holds instead."""
+    rows = list(islice(Dialect("\t").records(text, 0, most_cells=1), FEWEST_HEAD_ROWS))
+    if not rows:
+        return refusal("There is no data: the input is empty.")
+    last = rows[-1]
+    example = f"Line {line_number_at(text, last.start)} reads {quoted(' '.join(last.cells))}."
+    if any(row.has_number and len(row.cells) == 1 for row in rows):
+        return refusal(f"There is only one column. {_ROW_OF_A_CASE} {example}")
+    return refusal(f"There are no rows of cases. {_ROW_OF_A_CASE} {example}")
+
+
+def _refuse_rows_for_columns(rows: Sequence[Record]) -> None:
+    """Refuses a long row of labels with a long row of scores, under a header or not."""
+    last_two = rows[-2:]
+    width = min(row.filled_width for row in last_two)
+    is_wide = (len(rows) == 2 and width > 3) or (len(rows) == 3 and width > 5)
+    has_row_of_labels = any(len(set(row.cells[1:width])) <= 2 for row in last_two)  # the first cell may name the row
+    if is_wide and has_row_of_labels:
+        advice = "Transpose the data so that each case is a row, with its label and its score."
+        raise refusal(f"The data seem to be laid out in two rows instead of two columns. {advice}")

@@ -1,36 +1,64 @@
 """Text split into records and cells. A quotation mark quotes only if it opens a cell and another one closes it."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-import numpy as np
+from ..numbers import is_missing, is_number
+from .lines import start_of_next_line
 
-from ..numbers import is_number
-
-# Blank lines, bare separators, table rules and code fences.
-FILLER = r"""^(?:[\s,;|"\x1a]*|[\s|+:,;=-]*(?:--|==|-\s*\|\s*:?-)[\s|+:,;=-]*|\s*(?:```|~~~)\s*\w*\s*)$"""
-_FILLER = re.compile(FILLER)
+_BARE_SEPARATORS = r'[\s,;|"\x1a]*'  # or nothing at all. DOS ends a file with \x1a.
+_TABLE_RULE = r"[\s|+:,;=-]*(?:--|==|-\s*\|\s*:?-)[\s|+:,;=-]*"
+_CODE_FENCE = r"\s*(?:```|~~~)\s*\w*\s*"
+FILLER = f"^(?:{_BARE_SEPARATORS}|{_TABLE_RULE}|{_CODE_FENCE})$"
+_FILLER_IN_PYTHON = re.compile(FILLER)
+_LONGEST_FILLER = 4_999  # characters
 _BLANK_LINES = re.compile(rb"[\s,;]*\n")  # a sheet can end in a million of them
-_BLOCK = 1 << 18
 
 
 @dataclass(frozen=True)
 class Record:
+    """One row of text. It takes several lines if a quoted cell holds line breaks."""
+
     start: int
     end: int  # after its line break
-    raw: list[str]
+    untrimmed: list[str]
     cells: list[str]
-    is_quoted: bool
+    is_quoted: bool  # its first line has a quotation mark
 
     @property
     def has_number(self) -> bool:
         return any(map(is_number, self.cells))
 
     @property
+    def filled_cells(self) -> int:
+        return sum(1 for cell in self.cells if cell)
+
+    @property
     def filled_width(self) -> int:
-        return max((index for index, cell in enumerate(self.cells, 1) if cell), default=0)
+        """The number of cells up to the last that is not empty."""
+        return max((position for position, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether it starts with a # that is not part of a value, as that of #N/A, #12 or #A1 is."""
+        first = self.cells[0]
+        if not first.startswith("#") or is_missing(first):
+            return False
+        has_many_cells = len(self.cells) > 2
+        if self.is_quoted and has_many_cells:
+            return False
+        after_hash = first[1:2]
+        is_id = after_hash.isdigit() or (after_hash.isalpha() and has_many_cells and self.has_number)
+        return not is_id
+
+
+def common_width(records: Iterable[Record]) -> int:
+    """The commonest number of cells above 1, or 0 if there is none. A tie goes to the smaller."""
+    widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
+    return max(widths, key=lambda width: (widths[width], -width), default=0)
 
 
 @dataclass(frozen=True)
@@ -39,82 +67,63 @@ class Dialect:
     spans_lines: bool = True  # whether a quoted cell may hold line breaks
 
     def records(self, text: bytes, start: int, most_cells: int) -> Iterator[Record]:
-        """From the start of a record on, without filler."""
-        separator, (cell, _) = self.separator.encode(), _patterns(self)
+        """The records from the start of one on, without filler. Splitting stops at one cell past `most_cells`."""
         while start < len(text):
-            if blank := _BLANK_LINES.match(text, start):
-                start = blank.end()
+            if blank_lines := _BLANK_LINES.match(text, start):
+                start = blank_lines.end()
                 continue
-            end = text.find(b"\n", start) + 1 or len(text)
+            end = start_of_next_line(text, start)
             line = text[start:end].decode(errors="replace").rstrip("\r\n")
-            if '"' not in line:
-                raw = line.split(self.separator, most_cells)
+            is_quoted = '"' in line
+            if is_quoted:
+                untrimmed, end = self._split_quoted(text, start, most_cells)
             else:
-                raw, at = [], start
-                while len(raw) <= most_cells and (found := cell.match(text, at)):
-                    raw.append(
-                        (found[2] if found[1] is None else found[1].replace(b'""', b'"')).decode(errors="replace")
-                    )
-                    if text[(at := found.end()) : at + 1] != separator:
-                        break
-                    at += 1
-                end = text.find(b"\n", at) + 1 or len(text)
-            cells = [one.strip() for one in raw]
-            if any(cells) and not (text.find(b"\n", start, end - 1) < 0 and len(line) < 5000 and _FILLER.match(line)):
-                yield Record(start, end, raw, cells, '"' in line)
+                untrimmed = line.split(self.separator, most_cells)
+            cells = [cell.strip() for cell in untrimmed]
+            is_one_line = text.find(b"\n", start, end - 1) < 0
+            if any(cells) and not (is_one_line and _is_filler(line)):
+                yield Record(start, end, untrimmed, cells, is_quoted)
             start = end
 
-    def strictly_quoted(self, text: bytes) -> tuple[bytes, np.ndarray]:
-        """The text with any loose quoting mended, as polars needs it, and where its line breaks lie inside quotes."""
-        breaks = self._quoted_breaks(text) if b'"' in text else np.empty(0, np.intp)
-        if breaks is None or (len(breaks) and not self.spans_lines):
-            text = _patterns(self)[1].sub(
-                lambda cell: b'"%b"' % (cell[2].replace(b'"', b'""') if cell[1] is None else cell[1]), text
-            )
-            breaks = self._quoted_breaks(text)
-        return text, np.empty(0, np.intp) if breaks is None else breaks
+    def _split_quoted(self, text: bytes, start: int, most_cells: int) -> tuple[list[str], int]:
+        """A record's cells without their quoting, and where it ends."""
+        separator = self.separator.encode()
+        cells: list[str] = []
+        position = start
+        while len(cells) <= most_cells and (found := self._any_cell.match(text, position)):
+            inside_quotes, literal = found.groups()
+            cell = literal if inside_quotes is None else inside_quotes.replace(b'""', b'"')
+            cells.append(cell.decode(errors="replace"))
+            position = found.end()
+            if not text.startswith(separator, position):
+                break
+            position += 1
+        return cells, start_of_next_line(text, position)
 
-    def _quoted_breaks(self, text: bytes) -> np.ndarray | None:
-        """None unless every quote stands at a cell's edge or is doubled. It works on one bit for each byte."""
-        octets, is_open, found = np.frombuffer(text, np.uint8), False, []
-        for start in range(0, len(text), _BLOCK):
-            size = min(_BLOCK, len(text) - start)
-            block = np.full(-(-size // 64) * 64 + 2, 10, np.uint8)  # with a byte from either side
-            around = octets[max(start - 1, 0) : start + size + 1]
-            block[not start :][: len(around)] = around
-            is_quote, is_break = block == 34, block == 10
-            is_edge = is_quote | is_break | (block == 13) | (block == ord(self.separator))
-            quotes = _bits(is_quote[1:-1])
-            inside = quotes.copy()
-            for shift in (1, 2, 4, 8, 16, 32):  # a running parity: set from an opening quote up to its closing one
-                inside ^= inside << np.uint64(shift)
-            ends_open = np.logical_xor.accumulate(inside >> np.uint64(63) == 1) ^ is_open
-            inside[np.append(is_open, ends_open[:-1])] ^= ~np.uint64(0)
-            is_open = bool(ends_open[-1])
-            if (quotes & ~(inside & _bits(is_edge[:-2]) | ~inside & _bits(is_edge[2:]))).any():
-                return None
-            if (breaks := inside & _bits(is_break[1:-1])).any():
-                found.append(start + np.flatnonzero(np.unpackbits(breaks.view(np.uint8), bitorder="little").view(bool)))
-        return None if is_open else np.concatenate([np.empty(0, np.intp), *found])
+    @cached_property
+    def _any_cell(self) -> re.Pattern[bytes]:
+        """Its groups are a quoted cell's inside, and a literal cell. One of them is None."""
+        return re.compile(f"{self._quoted_cell}|({self._rest_of_cell})".encode())
 
+    @cached_property
+    def cell_with_quotation_mark(self) -> re.Pattern[bytes]:
+        """Its groups are a quoted cell's inside, and a literal cell. One of them is None."""
+        separator = re.escape(self.separator)
+        at_start_of_cell = rf"(?<![^{separator}\n])"
+        literal = rf'[^{separator}\n"]*+"{self._rest_of_cell}'
+        return re.compile(f"{at_start_of_cell}(?:{self._quoted_cell}|({literal}))".encode())
 
-def _bits(mask: np.ndarray) -> np.ndarray:
-    return np.packbits(mask, bitorder="little").view("<u8")
+    @property
+    def _quoted_cell(self) -> str:
+        padding = "" if self.separator == " " else " *+"
+        character = '[^"]' if self.spans_lines else r'[^"\n]'
+        at_end_of_cell = rf"(?=[{re.escape(self.separator)}\r\n]|\Z)"
+        return f'{padding}"((?:{character}++|"")*+)"{padding}{at_end_of_cell}'
 
-
-@cache
-def _patterns(dialect: Dialect) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-    """Any cell, and any cell with a quotation mark. Group 1 is a quoted cell's inside, and group 2 a literal cell."""
-    separator, padding = re.escape(dialect.separator), "" if dialect.separator == " " else " *+"
-    inside = '[^"]' if dialect.spans_lines else r'[^"\n]'
-    quoted = rf'{padding}"((?:{inside}++|"")*+)"{padding}(?=[{separator}\r\n]|\Z)'
-    literal = rf"[^{separator}\r\n]*+"
-    with_mark = rf'(?<![^{separator}\n])(?:{quoted}|([^{separator}\n"]*+"{literal}))'
-    return re.compile(f"{quoted}|({literal})".encode()), re.compile(with_mark.encode())
+    @property
+    def _rest_of_cell(self) -> str:
+        return rf"[^{re.escape(self.separator)}\r\n]*+"
 
 
-def line_ends(text: bytes) -> np.ndarray:
-    """Where each line's break lies, or would."""
-    octets = np.frombuffer(text, np.uint8)
-    blocks = [start + np.flatnonzero(octets[start : start + _BLOCK] == 10) for start in range(0, len(text), _BLOCK)]
-    return np.concatenate([*blocks, np.array([] if text.endswith(b"\n") else [len(text)], np.intp)])
+def _is_filler(line: str) -> bool:
+    return len(line) <= _LONGEST_FILLER and _FILLER_IN_PYTHON.match(line) is not None

@@ -1,160 +1,110 @@
 """A table in text. A sample of records settles the layout, polars reads every row, and odd rows get a second look."""
 
 import codecs
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 import polars as pl
 
-from ...errors import Answer, BadLine, Problem, refusal
+from ...errors import Answer, Problem
 from ...settings import Limits
-from ...text import clipped, quoted
-from ..numbers import is_measurement, is_missing
-from ..options import NONE, SEPARATORS, LayoutOptions
-from ..table import HEAD_ROWS, NO_ROWS, SPOT_ROWS, SPOTS, Loaded, Table
-from . import layout
-from .decode import check_lines
-from .records import FILLER, Dialect, Record, line_ends
-from .separator import common_width, find_separator, is_comment, single_spaced
-from .totals import closing_totals
+from ..options import NONE, LayoutOptions
+from ..table import NO_ROWS, Loaded, Table
+from .delimited import RowFinder
+from .header import may_be_numbered_header
+from .layout import find_layout
+from .lines import check_lines
+from .records import FILLER
+from .stray_quotes import doubt_about_quotes
 
-SPARE_FIELDS = 2
-BREAKS_CHECKED = 3_000  # a writer that has quoted so many line breaks rightly leaves no stray marks
-HEAD_BYTES, FEWEST_ROWS, SPOT_BYTES = 100_000, 30, 4_000
-_ROW_OF_A_CASE = "Each row needs a label and a score, such as 1,0.87."
+_SPARE_FIELDS = 2
+_ZLIB_SIGNATURES = (b"x^", b"x\x01", b"x\xda")
+_WORD_BEFORE_ANY_FENCE = r"^[^`~]*\w"
 
 
 def _field(index: int) -> pl.Expr:
     return pl.col(str(index))
 
 
+def _field_as_text(index: int) -> pl.Expr:
+    return _field(index).cast(pl.String).fill_null("")
+
+
 class TextTable(Table):
+    hidden_lines = NO_ROWS  # of a workbook's sheet, counted from 0
+
     def __init__(self, text: bytes, options: LayoutOptions, limits: Limits) -> None:
         check_lines(text, limits)
-        self._options, self._limits, self.hidden_lines = options, limits, NO_ROWS
-        spans_lines, original = options.quoted_lines != "rows", text
-        above = _line_start(text, options.header) if isinstance(options.header, int) else 0
-        separator = SEPARATORS.get(options.separator or "") or find_separator(
-            text[above:] if above else text, spans_lines
-        )
-        if separator is None:
-            raise _no_table(text)
-        self.separator, self._dialect = separator, Dialect(separator, spans_lines)
-        self._text, self._quoted_breaks = self._dialect.strictly_quoted(
-            single_spaced(text) if separator == " " else text
-        )
-        top = self._head(_line_start(self._text, options.header) if above else 0)
-        self.is_all_sampled = not top or next(self._records(top[-1].end), None) is None
-        rest = [] if self.is_all_sampled else list(self._spots(top[-1].end))
-        rows = [row for row in top + rest if not is_comment(row)]
-        if not (
-            width := common_width(row for row in rows if row.has_number)
-            if _mostly_numbered(rows)
-            else common_width(rows)
-        ):
-            raise _no_table(text)
-        limits.check_columns(width - 2 * (separator == "|"))
-        _refuse_rows_for_columns(top)
-        header, first = (None, 0) if options.header == NONE else layout.find_start(top, rest, width)
-        if isinstance(options.header, int):
-            header, first = 0, first if header == 0 else 1
-        if first >= len(top):
-            raise _no_table(text)
-        self._start, self._header = top[first].start, None if header is None else top[header]
-        self._lines_above = self._text.count(b"\n", 0, self._start)
-        tail = list(self._records(self._record_at(max(len(self._text) - SPOT_BYTES, self._start))))
-        self._totals = closing_totals(tail, top[first:] + rest)
-        self._sample = [row for row in top[first:] + rest if row not in self._totals and not self._is_header(row)]
-        self.names = [""] * width
-        if self._header:
-            self.header_line = self._text.count(b"\n", 0, self._header.start) + 1
-            line = original[(start := _line_start(original, self.header_line)) : start + HEAD_BYTES].partition(b"\n")[0]
-            self.names = layout.column_names(
-                self._header, line.decode(errors="replace"), self._sample, separator, width
-            )
-            limits.check_columns(len(self.names) - 2 * (separator == "|"))
-        self.first_position = int(separator == "|" and not self.names[0] and not any(self.sample(0)))
+        self._options = options
+        self._limits = limits
+        self._layout = find_layout(text, options, limits)
+        self._source = self._layout.source
+        self._rows = RowFinder(self._source, self._layout.start)
+
+        self.names = self._layout.names
+        self.separator = self._source.dialect.separator
+        self.header_line = self._layout.header_line
+        self.is_all_sampled = self._layout.is_all_sampled
+        if self.separator == "|" and not self.names[0] and not any(self.sample(0)):
+            self.first_position = 1  # a Markdown table's left edge is no column
 
     def sample(self, index: int) -> list[str]:
-        return [row.raw[index] if index < len(row.raw) else "" for row in self._sample]
-
-    def _is_header(self, row: Record) -> bool:
-        return self._header is not None and row.cells == self._header.cells and not row.has_number
-
-    def _records(self, start: int) -> Iterator[Record]:
-        return self._dialect.records(self._text, start, self._limits.max_columns + 3)
-
-    def _head(self, start: int) -> list[Record]:
-        top = []
-        for record in islice(self._records(start), HEAD_ROWS):
-            top.append(record)
-            if record.end - start > HEAD_BYTES and len(top) >= FEWEST_ROWS:
-                break
-        return top
-
-    def _record_at(self, position: int) -> int:
-        """The start of the first record from here on."""
-        if not position:
-            return 0
-        while position := self._text.find(b"\n", position - 1) + 1:
-            place = np.searchsorted(self._quoted_breaks, position - 1)
-            if place == len(self._quoted_breaks) or self._quoted_breaks[place] != position - 1:
-                return position
-            position += 1
-        return len(self._text)
-
-    def _spots(self, start: int) -> Iterator[Record]:
-        """Runs from across the rest, since a sorted file's head shows one label only."""
-        seen = start
-        for spot in range(SPOTS):
-            first = self._record_at(max(seen, start + (len(self._text) - start) * spot // SPOTS))
-            for record in islice(self._records(first), SPOT_ROWS):
-                seen = record.end
-                yield record
-                if seen > first + SPOT_BYTES:
-                    break
+        return self._layout.sampled_cells(index)
 
     def load(self, words: Sequence[int], numbers: Mapping[int, str | None]) -> Loaded:
-        marks = set(numbers.values()) - {None}
-        # Told of decimal commas, polars still takes 1.234 for about one.
-        has_commas = marks == {","} and self.separator != "," and self._text.find(b".", self._start) < 0
-        plain = [index for index, mark in numbers.items() if mark == ("," if has_commas else ".")]
+        wanted = (*words, *numbers)
+        decimal_mark = self._decimal_mark_for_polars(numbers)
+        floats = [index for index, mark in numbers.items() if mark == decimal_mark]
         types: dict[int, pl.DataType] = {index: pl.Categorical(pl.Categories.random()) for index in words}
-        scan = self._scan(self._text, self._lines_above, types | dict.fromkeys(plain, pl.Float64()), has_commas)
-        frame = scan.select(*map(_field, (*words, *numbers)), is_odd=self._is_odd(words, numbers, plain)).collect()
+        types |= dict.fromkeys(floats, pl.Float64())
+
+        scan = self._scan(self._source.text, self._rows.lines_above, types, decimal_mark)
+        is_odd = self._is_odd(floats, telltale=[*numbers, *words][0])
+        frame = scan.select(*map(_field, wanted), is_odd=is_odd).collect()
         self._limits.check_rows(frame.height)
-        closing = np.array([frame.height - self._records_from(total.start) for total in self._totals], np.intp)
-        odd = self._look_again(frame["is_odd"].arg_true().to_numpy().astype(np.intp), plain)
-        cases = odd.filter(~pl.col("is_filler"))
+
+        odd_rows = self._look_again(frame["is_odd"].arg_true().to_numpy().astype(np.intp), floats)
+        odd_cases = odd_rows.filter(~pl.col("is_filler"))
         return Loaded(
-            columns={index: frame[str(index)] for index in (*words, *numbers)},
-            lines_of=lambda rows: self._first_lines(rows) + 1,
-            text_of=lambda row: self._texts(np.array([row]))[0].decode(errors="replace"),
-            unread={index: cases.select("row", cell=_field(index)) for index in plain},
-            filler=odd.filter("is_filler")["row"].to_numpy(),
-            closing=np.sort(closing),
-            ragged=cases.filter("is_ragged")["row"].to_numpy(),
-            hidden=np.intersect1d(self.hidden_lines - self._lines_above, np.arange(frame.height))
-            if len(self.hidden_lines)
-            else NO_ROWS,
-            doubts=[*self._doubt_about_header(), *self._doubt_about_quotes()],
+            columns={index: frame[str(index)] for index in wanted},
+            lines_of=self._rows.line_numbers,
+            text_of=self._text_of,
+            unread={index: odd_cases.select("row", cell=_field(index)) for index in floats},
+            filler=odd_rows.filter("is_filler")["row"].to_numpy(),
+            closing=self._closing_rows(frame.height),
+            ragged=odd_cases.filter("is_ragged")["row"].to_numpy(),
+            hidden=self._hidden_rows(frame.height),
+            doubts=self._doubts(),
         )
 
-    def _scan(self, text: bytes, skip: int, types: Mapping[int, pl.DataType], has_commas: bool = False) -> pl.LazyFrame:
-        """Fields past the table's width are read too, since polars would drop them in silence."""
+    def _decimal_mark_for_polars(self, numbers: Mapping[int, str | None]) -> str:
+        """The one mark that polars reads floats by. Columns with another are loaded as text."""
+        marks = set(numbers.values()) - {None}
+        if marks != {","} or self.separator == ",":
+            return "."
+        # Told of decimal commas, polars still takes 1.234 for about one.
+        has_points = self._source.text.find(b".", self._layout.start) >= 0
+        return "." if has_points else ","
+
+    def _scan(
+        self, text: bytes, lines_above: int, types: Mapping[int, pl.DataType], decimal_mark: str = "."
+    ) -> pl.LazyFrame:
+        """A query of every field, named by its index. A field is text unless `types` says otherwise.
+
+        Fields past the table's width are read too, since polars would drop them in silence.
+        """
         # polars takes these first bytes for a compressed stream, and ignores a byte-order mark before them.
-        text = codecs.BOM_UTF8 + text if text.startswith((b"x^", b"x\x01", b"x\xda")) else text
+        if text.startswith(_ZLIB_SIGNATURES):
+            text = codecs.BOM_UTF8 + text
         return pl.scan_csv(
             text,
             has_header=False,
-            separator=self._dialect.separator,
-            skip_lines=skip,
+            separator=self._source.dialect.separator,
+            skip_lines=lines_above,
             n_rows=self._limits.max_rows + 1,
-            schema={str(index): types.get(index, pl.String) for index in range(len(self.names) + SPARE_FIELDS)},
-            decimal_comma=has_commas,
+            schema={str(index): types.get(index, pl.String) for index in range(len(self.names) + _SPARE_FIELDS)},
+            decimal_comma=decimal_mark == ",",
             ignore_errors=pl.Float64() in types.values(),  # what is not a number becomes null
             empty_string_is_null=False,
             missing_columns="insert",
@@ -162,143 +112,85 @@ class TextTable(Table):
             truncate_ragged_lines=True,
         )
 
-    def _is_odd(self, words: Sequence[int], numbers: Mapping[int, str | None], plain: Sequence[int]) -> pl.Expr:
-        """Rows that may be filler, ragged, or hold a number that polars could not read."""
-        signs = [self._is_ragged(closely=False), *(~_field(index).is_finite().fill_null(False) for index in plain)]
-        if not plain:
-            cell = _field(index := next(iter((*numbers, *words)))).cast(pl.String).fill_null("")
-            signs.append(~cell.str.contains(r"^[^`~]*\w") | cell.str.contains(self.names[index] or "\0", literal=True))
+    def _is_odd(self, floats: Sequence[int], telltale: int) -> pl.Expr:
+        """Whether a row may be filler, be ragged, or hold a number that polars could not read."""
+        signs = [self._is_ragged(ignore_spaces=False)]
+        if floats:
+            signs += [~_field(index).is_finite().fill_null(False) for index in floats]
+        else:  # no float fails on filler or on a repeated header, so the telltale column's text must give them away
+            cell = _field_as_text(telltale)
+            signs.append(~cell.str.contains(_WORD_BEFORE_ANY_FENCE))
+            if name := self.names[telltale]:
+                signs.append(cell.str.contains(name, literal=True))
         return pl.any_horizontal(signs)
 
-    def _is_ragged(self, closely: bool) -> pl.Expr:
-        """Only the closer look excuses extra fields that are just spaces."""
+    def _is_ragged(self, ignore_spaces: bool) -> pl.Expr:
+        """Whether a row's fields do not match the columns. Only the second look excuses extra ones of just spaces."""
         width = len(self.names)
-        spares = (_field(index) for index in range(width, width + SPARE_FIELDS))
-        signs = [(spare.str.strip_chars() if closely else spare) != "" for spare in spares]
-        if self.separator == "," and (empty := self._first_empty_column) is not None:
+        spares = [_field(index) for index in range(width, width + _SPARE_FIELDS)]
+        if ignore_spaces:
+            spares = [spare.str.strip_chars() for spare in spares]
+        signs = [spare != "" for spare in spares]
+        if self.separator == "," and self._first_empty_column is not None:
             # After a trailing comma, an empty column can catch the second half of 0,87.
-            signs.append(_field(empty).cast(pl.String).str.contains(r"^[0-9.]+$"))
+            signs.append(_field(self._first_empty_column).cast(pl.String).str.contains(r"^[0-9.]+$"))
         if self.separator == " " and width > 2:
             # Between spaces, an empty cell shifts the rest of its row to the left.
-            signs.append(_field(width - 1).cast(pl.String).fill_null("") == "")
+            signs.append(_field_as_text(width - 1) == "")
         return pl.any_horizontal(signs).fill_null(False)
 
     @cached_property
     def _first_empty_column(self) -> int | None:
-        unnamed = (index for index, name in enumerate(self.names) if index > 1 and not name)
-        return next((index for index in unnamed if 2 * sum(map(bool, self.sample(index))) < len(self._sample)), None)
+        """The first column, after a label's and a score's, that has no name and is mostly empty."""
+        for index in range(2, len(self.names)):
+            if self.names[index]:
+                continue
+            cells = self.sample(index)
+            if cells.count("") > len(cells) / 2:
+                return index
+        return None
 
-    def _look_again(self, rows: np.ndarray, plain: Sequence[int]) -> pl.DataFrame:
-        """These rows' `row`, `is_filler`, `is_ragged`, and the text of their plain numbers."""
-        texts = self._texts(rows) if len(rows) else []
-        header = self._text[self._header.start : self._header.end].decode().strip() if self._header else None
-        bare = pl.Series(texts, dtype=pl.Binary).cast(pl.String).str.strip_chars().str.strip_prefix("\ufeff")
-        is_filler = bare.str.contains(FILLER) | bare.eq_missing(
-            None if self._header and self._header.has_number else header
-        )
+    def _look_again(self, rows: np.ndarray, floats: Sequence[int]) -> pl.DataFrame:
+        """These rows' `row`, `is_filler` and `is_ragged`, and their text in the columns that were read as floats."""
+        texts = self._rows.texts(rows)
+        is_filler = self._are_filler(texts)
+        lines = (b"" if is_blanked else text for text, is_blanked in zip(texts, is_filler, strict=True))
         # A first and a last line of our own mean that there is always something to scan.
-        body = b"\n".join([b"", *(b"" if skip else text for text, skip in zip(texts, is_filler, strict=True)), b"."])
-        cells = self._scan(body, 1, {}).select(*map(_field, plain), is_ragged=self._is_ragged(closely=True)).collect()
+        scan = self._scan(b"\n".join([b"", *lines, b"."]), lines_above=1, types={})
+        cells = scan.select(*map(_field, floats), is_ragged=self._is_ragged(ignore_spaces=True)).collect()
         return cells.head(len(rows)).with_columns(row=pl.Series(rows), is_filler=is_filler)
 
-    @cached_property
-    def _line_ends(self) -> np.ndarray:
-        return line_ends(self._text)
+    def _are_filler(self, texts: Sequence[bytes]) -> pl.Series:
+        """Whether each row is blank, a rule, a fence, or the header again."""
+        trimmed = pl.Series(texts, dtype=pl.Binary).cast(pl.String).str.strip_chars().str.strip_prefix("\ufeff")
+        is_filler = trimmed.str.contains(FILLER)
+        header = self._layout.header
+        if header is None or header.has_number:  # a row like a header with a number may be a case
+            return is_filler
+        return is_filler | (trimmed == self._source.text[header.start : header.end].decode().strip())
 
-    @cached_property
-    def _last_lines(self) -> np.ndarray | None:
-        """The line on which each record ends, unless every record is one line."""
-        if not len(breaks := self._quoted_breaks[self._quoted_breaks >= self._start]):
-            return None
-        lines = np.delete(np.arange(len(self._line_ends)), np.searchsorted(self._line_ends, breaks))
-        return lines[lines >= self._lines_above]
+    def _text_of(self, row: int) -> str:
+        return self._rows.texts(np.array([row]))[0].decode(errors="replace")
 
-    def _first_lines(self, rows: np.ndarray) -> np.ndarray:
-        """Counted from 0."""
-        if self._last_lines is None:
-            return np.array(rows + self._lines_above)
-        return np.where(rows > 0, self._last_lines[rows - 1] + 1, self._lines_above)
+    def _closing_rows(self, height: int) -> np.ndarray:
+        rows = [height - self._source.count_rows_from(total.start) for total in self._layout.totals]
+        return np.array(sorted(rows), np.intp)
 
-    def _texts(self, rows: np.ndarray) -> list[bytes]:
-        first, last = self._first_lines(rows), self._first_lines(rows + 1) - 1
-        starts, ends = np.where(first > 0, self._line_ends[first - 1] + 1, 0), self._line_ends[last]
-        return [self._text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    def _hidden_rows(self, height: int) -> np.ndarray:
+        if len(self.hidden_lines) == 0:
+            return NO_ROWS
+        return np.intersect1d(self.hidden_lines - self._rows.lines_above, np.arange(height))
 
-    def _records_from(self, start: int) -> int:
-        """Filler included."""
-        lines = self._text.count(b"\n", start) + (not self._text.endswith(b"\n"))
-        return lines - int((self._quoted_breaks >= start).sum())
-
-    def _doubt_about_header(self) -> Iterator[Problem]:
-        if self._options.header is None and not self._header and layout.may_be_numbered_header(self._sample):
-            line = self._lines_above + 1
-            answers = (Answer("It is a header", {"header": (str(line),)}), Answer("It is a case", {"header": (NONE,)}))
-            yield Problem(
-                f"Line {line} reads 0,1, which may be a header, as pandas writes one. Is it?", "header", answers
-            )
-
-    def _doubt_about_quotes(self) -> Iterator[Problem]:
-        """Two stray quotation marks make one cell of the rows between them. Its first and last lines look like rows."""
-        breaks = self._quoted_breaks[np.searchsorted(self._quoted_breaks, self._start) :][:BREAKS_CHECKED].tolist()
-        if self._options.quoted_lines or not breaks:
-            return
-        text, looks_like_row, end = self._text, self._row_pattern().fullmatch, 0
-        for opens in (one for one in breaks if one >= end):
-            start, end = text.rfind(b"\n", 0, opens) + 1, self._record_at(opens + 1)
-            last = text.rfind(b"\n", 0, end - 1) + 1
-            if looks_like_row(text[last:end].rstrip(b"\n")) and looks_like_row(text, start, opens):
-                first, closes = (text.count(b"\n", 0, place) + 1 for place in (start, last))
-                bad = BadLine(
-                    first, clipped(text[start:opens].decode().strip()), f"the quote closes on line {closes:,}"
-                )
-                answers = (
-                    Answer("They are rows: the quotation marks are stray", {"quoted_lines": ("rows",)}, is_likely=True),
-                    Answer("They are text in one cell", {"quoted_lines": ("text",)}),
-                )
-                yield Problem(
-                    "Quoted text runs over lines that look like rows. What are they?", "quoted_lines", answers, [bad]
-                )
-                return
-
-    def _row_pattern(self) -> re.Pattern[bytes]:
-        separator, cells = re.escape(self._dialect.separator), []
-        for index in range(common_width(self._sample)):
-            seen = {cell.strip() for cell in self.sample(index)}
-            if all(is_measurement(cell) or is_missing(cell) for cell in seen):
-                cells.append(rf'[ "]*+(?:[^{separator}\d]{{0,8}}+\d[^{separator}]{{0,30}}+|(?i:n/?a|nan|null)?)')
-            elif len(seen) <= 10 and not any("\n" in cell for cell in seen):
-                cells.append(rf'[ "]*+(?:{"|".join(map(re.escape, seen))})?[ "]*')
-            else:
-                cells.append(f"[^{separator}]*+")
-        return re.compile(f"{separator.join(cells)}\r?".encode())
+    def _doubts(self) -> list[Problem]:
+        """Questions about the layout that the options have not answered."""
+        doubts = []
+        if self._options.header is None and not self._layout.header and may_be_numbered_header(self._layout.sample):
+            doubts.append(_doubt_about_header(line=self._rows.lines_above + 1))
+        if not self._options.quoted_lines and (doubt := doubt_about_quotes(self._layout)):
+            doubts.append(doubt)
+        return doubts
 
 
-def _mostly_numbered(rows: Sequence[Record]) -> bool:
-    return 2 * sum(row.has_number for row in rows) >= len(rows) or any(row.has_number for row in rows[-3:-1])
-
-
-def _line_start(text: bytes, line: int | str | None) -> int:
-    start = 0
-    for _ in range(line - 1 if isinstance(line, int) else 0):
-        if not (start := text.find(b"\n", start) + 1):
-            raise refusal(f"The data have no line {line}.", "header")
-    return start
-
-
-def _no_table(text: bytes) -> Exception:
-    found = list(islice(Dialect("\t").records(text, 0, 1), FEWEST_ROWS))
-    if not found:
-        return refusal("There is no data: the input is empty.")
-    line = text.count(b"\n", 0, found[-1].start) + 1
-    example = f"Line {line} reads {quoted(' '.join(found[-1].cells))}."
-    if any(row.has_number and len(row.cells) == 1 for row in found):
-        return refusal(f"There is only one column. {_ROW_OF_A_CASE} {example}")
-    return refusal(f"There are no rows of cases. {_ROW_OF_A_CASE} {example}")
-
-
-def _refuse_rows_for_columns(rows: Sequence[Record]) -> None:
-    width = min(row.filled_width for row in rows[-2:])
-    few_rows = len(rows) == 2 or (len(rows) == 3 and width > 5)
-    if few_rows and width > 3 and any(len(set(row.cells[1:width])) <= 2 for row in rows[-2:]):
-        advice = "Transpose the data so that each case is a row, with its label and its score."
-        raise refusal(f"The data seem to be laid out in two rows instead of two columns. {advice}")
+def _doubt_about_header(line: int) -> Problem:
+    answers = (Answer("It is a header", {"header": (str(line),)}), Answer("It is a case", {"header": (NONE,)}))
+    return Problem(f"Line {line} reads 0,1, which may be a header, as pandas writes one. Is it?", "header", answers)
