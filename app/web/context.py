@@ -18,13 +18,18 @@ from .printers import Printers, TookTooLong
 from .store import Sender, Store
 from .turns import Lane, Slots
 
-LARGE_BYTES, LARGE_CASES = MEGABYTE, 50_000
-SWEEP_SECONDS, FORGET_SECONDS = 30, 2
+LARGE_BYTES = MEGABYTE
+LARGE_CASES = 50_000
+SWEEP_SECONDS = 30
+SHORTEST_SWEEP_SECONDS = 0.05
+FORGET_SECONDS = 2  # between looks for results that another worker has deleted
 PATIENCE_SECONDS = 3  # after which a browser is told that it is waiting
 
 
 @dataclass(frozen=True)
-class Context:
+class Shared:
+    """What all the requests to one process share."""
+
     settings: Settings
     store: Store
     cache: ResultCache
@@ -33,36 +38,43 @@ class Context:
 
 
 def init_app(app: Flask, settings: Settings, is_temporary: bool) -> None:
-    directory, keep_seconds = settings.directory, settings.keep_minutes * 60
+    directory = settings.directory
+    keep_seconds = settings.keep_minutes * 60
     store = Store(directory / "datasets", int(settings.max_store_mb * MEGABYTE), keep_seconds, is_temporary)
     store.prepare()
     store.sweep()
-    lanes = {"small": settings.large_jobs, "large": settings.large_jobs, "pdf": settings.pdf_jobs}
-    slots = {lane: Slots(directory, lane, number) for lane, number in lanes.items()}
-    app.extensions["fourfold"] = context = Context(settings, store, store.cache, slots, Printers())
+    jobs_by_lane = {"small": settings.large_jobs, "large": settings.large_jobs, "pdf": settings.pdf_jobs}
+    slots = {lane: Slots(directory, lane, jobs) for lane, jobs in jobs_by_lane.items()}
+    printers = Printers()
+    app.extensions["fourfold"] = Shared(settings, store, store.cache, slots, printers)
     app.teardown_request(lambda error: end_turns())
+    weakref.finalize(app, printers.close)
+    _start_sweeper(app, store, keep_seconds)
+
+
+def _start_sweeper(app: Flask, store: Store, keep_seconds: float) -> None:
+    """Start a thread that deletes expired data even if no request comes, for as long as the app exists."""
     stop = threading.Event()
     weakref.finalize(app, stop.set)
-    weakref.finalize(app, context.printers.close)
-    pause = min(SWEEP_SECONDS, max(keep_seconds / 4, 0.05))
-    threading.Thread(target=_keep_sweeping, args=(context, pause, stop), name="sweeper", daemon=True).start()
+    interval = min(SWEEP_SECONDS, max(keep_seconds / 4, SHORTEST_SWEEP_SECONDS))
+    threading.Thread(target=_keep_sweeping, args=(store, interval, stop), name="sweeper", daemon=True).start()
 
 
-def _keep_sweeping(context: Context, pause: float, stop: threading.Event) -> None:
-    due = time.monotonic() + pause
-    while not stop.wait(min(pause, FORGET_SECONDS)):
-        try:
-            if time.monotonic() >= due:
-                due = time.monotonic() + pause
-                context.store.sweep()
-        except OSError as error:
-            logging.getLogger(__name__).warning("Could not sweep the store: %s", error.strerror)
-        context.cache.forget_deleted()
+def _keep_sweeping(store: Store, interval: float, stop: threading.Event) -> None:
+    next_sweep = time.monotonic() + interval
+    while not stop.wait(min(interval, FORGET_SECONDS)):
+        if time.monotonic() >= next_sweep:
+            next_sweep = time.monotonic() + interval
+            try:
+                store.sweep()
+            except OSError as error:
+                logging.getLogger(__name__).warning("Could not sweep the store: %s", error.strerror)
+        store.cache.forget_deleted()
 
 
-def current() -> Context:
-    context: Context = current_app.extensions["fourfold"]
-    return context
+def current() -> Shared:
+    shared: Shared = current_app.extensions["fourfold"]
+    return shared
 
 
 def owner() -> str:
@@ -71,6 +83,7 @@ def owner() -> str:
 
 
 def sender() -> Sender:
+    """Who is sending data. The secret key is mixed into the address, so that its hash on disk cannot be looked up."""
     return Sender(owner(), f"{current_app.secret_key!r}{request.remote_addr}")
 
 
@@ -82,31 +95,42 @@ def can_come_back() -> bool:
 
 def take_turn(lane: Lane) -> bool:
     """Hold a slot until this request ends. True if it had to wait for it."""
-    held, context = g.setdefault("slots", {}), current()
+    held = g.setdefault("slots", {})
     if lane in held or (lane == "small" and "large" in held):
         return False
-    context.store.prepare()
-    lock, seconds = context.slots[lane].take(), context.settings.wait_seconds
-    held[lane] = lock or context.slots[lane].wait(min(seconds, PATIENCE_SECONDS) if can_come_back() else seconds)
-    g.setdefault("deadline", time.monotonic() + context.settings.job_seconds)
-    return lock is None
+    shared = current()
+    shared.store.prepare()  # the slots' locks lie in the data directory, which may have been removed
+    slot = shared.slots[lane].take()
+    must_wait = slot is None
+    if must_wait:
+        seconds = shared.settings.wait_seconds
+        if can_come_back():
+            seconds = min(seconds, PATIENCE_SECONDS)
+        slot = shared.slots[lane].wait(seconds)
+    held[lane] = slot
+    g.setdefault("deadline", time.monotonic() + shared.settings.job_seconds)
+    return must_wait
 
 
 def end_turns() -> None:
     g.pop("deadline", None)
-    for lock in g.pop("slots", {}).values():
-        lock.release()
+    for slot in g.pop("slots", {}).values():
+        slot.release()
 
 
 def check_deadline() -> None:
-    """Between steps, each of which the limits on the data keep short."""
+    """Stop a job that is out of time. It is called between steps, which the limits on the data keep short."""
     if time.monotonic() > g.get("deadline", float("inf")):
         raise TookTooLong
 
 
 def turn_to_read(size: int, is_packed: bool) -> bool:
-    """A small workbook or Parquet file can unpack to a large table."""
-    return take_turn("large" if size > LARGE_BYTES else "small") if size > LARGE_BYTES or is_packed else False
+    """Take a turn if reading these data is costly. True if it had to wait."""
+    if size > LARGE_BYTES:
+        return take_turn("large")
+    if is_packed:  # a small workbook or Parquet file can unpack to a large table
+        return take_turn("small")
+    return False
 
 
 def turn_for(task: Task, study: Study) -> bool:
