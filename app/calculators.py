@@ -1,16 +1,18 @@
-"""The calculators: each one's options, and the way from them to a report. Every interface goes through here."""
+"""The calculators: each one's options, and the way from an analysis to results. Every interface goes through here."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from .analysis import Analysis
 from .cases import Cases
-from .options import Beta, Cells, Direction, Display, Option, Options, OptionSet, Population, Uncertainty, declared
+from .errors import InputError
+from .options import Beta, Cells, Direction, Display, Option, OptionSet, Population, Uncertainty, declared
 from .reading.options import LabelOptions, ReadOptions
 from .reading.proposal.propose import read
 from .reading.table import Table
-from .report import Report, analyse
-from .sections import ANALYSES, OF_FOUR_COUNTS
-from .sections.inputs import Settings
+from .results import Results, analyse
+from .sections import OF_CASES, OF_FOUR_COUNTS
+from .sections.inputs import OptionsInForce
 from .sections.plan import Plan, PlanOptions
 from .sections.rates import RateOptions, Rates
 from .sections.section import Section
@@ -25,54 +27,61 @@ class Calculator:
     description: str
     kinds: tuple[type[OptionSet], ...]
     sections: tuple[type[Section], ...]
-    study_of: Callable[[Options], Study] = lambda options: Study()
 
     @property
     def options(self) -> dict[str, Option]:
         return declared(*self.kinds)
 
-    def check(self, given: Mapping[str, object]) -> Options:
-        return Options.checked(self.kinds, given)
+    def check(self, given: Mapping[str, object]) -> Analysis:
+        return Analysis.checked(self.kinds, given)
 
-    def report(self, options: Options) -> Report:
+    def results(self, analysis: Analysis) -> Results:
         """For a calculator that needs no data."""
-        return analyse(self.study_of(options), options, self.sections)
+        study = Study()
+        if Cells in self.kinds:
+            cells = analysis.of(Cells)
+            study = study_of(Cases.of_counts(Counts(cells.tp, cells.fp, cells.fn, cells.tn)), analysis)
+        return analyse(study, analysis, self.sections)
 
 
-def _four_counts(options: Options) -> Study:
-    cells = options.of(Cells)
-    return Study.of(Cases.of_counts(Counts(cells.tp, cells.fp, cells.fn, cells.tn)))
-
-
-ANALYSIS_KINDS: tuple[type[OptionSet], ...] = tuple(
-    dict.fromkeys((Direction, *(kind for section in ANALYSES for kind in section.asks), Display))
-)
+_ASKED_BY_SECTIONS = dict.fromkeys(kind for section in OF_CASES for kind in section.asks)
+FOR_ANY_CASES: tuple[type[OptionSet], ...] = (Direction, *_ASKED_BY_SECTIONS, Display)
 COUNTS = Calculator(
     "counts",
     "Metrics from the four counts of a confusion matrix.",
     (Cells, Beta, Uncertainty, Population, Display),
     OF_FOUR_COUNTS,
-    _four_counts,
 )
 ANALYZE = Calculator(
     "analyze",
     "Metrics, areas and best thresholds from a FILE of labels and scores (- for standard input).",
-    (ReadOptions, *ANALYSIS_KINDS),
-    ANALYSES,
+    (ReadOptions, *FOR_ANY_CASES),
+    OF_CASES,
 )
-EVALUATE = Calculator("evaluate", "", (LabelOptions, *ANALYSIS_KINDS), ANALYSES)
+EVALUATE = Calculator("evaluate", "", (LabelOptions, *FOR_ANY_CASES), OF_CASES)
 RATES = Calculator(
     "rates",
     "The probability after a test, from its rates and the prevalence.",
     (RateOptions, Beta, Display),
-    (Rates, Settings),
+    (Rates, OptionsInForce),
 )
-PLAN = Calculator("plan", "How many cases a study needs.", (PlanOptions, Display), (Plan, Settings))
+PLAN = Calculator("plan", "How many cases a study needs.", (PlanOptions, Display), (Plan, OptionsInForce))
 WITHOUT_DATA = {calculator.name: calculator for calculator in (COUNTS, RATES, PLAN)}
 
 
-def study_of(
-    open_table: Callable[[], Table], source: str, reading: ReadOptions, options: Options, limits: Limits
-) -> Study:
-    """The table is opened here, so that its bytes are freed before the scores are sorted."""
-    return Study.of(read(open_table(), source, reading, limits), options.of(Direction).direction)
+def read_study(
+    open_table: Callable[[], Table], source: str, analysis: Analysis, limits: Limits
+) -> tuple[Study, Analysis]:
+    """The study, and the analysis with each test's own settings attached to it.
+
+    The table is opened here, so that its bytes are freed before the scores are sorted.
+    """
+    cases = read(open_table(), source, analysis.of(ReadOptions), limits)
+    analysis = analysis.for_tests(cases.scores)
+    if problems := analysis.faults() or analysis.conflicts():
+        raise InputError(*problems)
+    return study_of(cases, analysis), analysis
+
+
+def study_of(cases: Cases, analysis: Analysis) -> Study:
+    return Study.of(cases, [analysis.of(Direction, score.reference).direction for score in cases.scores])

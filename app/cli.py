@@ -16,8 +16,9 @@ from . import __version__, library
 from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator
 from .errors import Given, InputError, refusal
 from .exports.formats import FORMATS, PdfUnavailable, format_for
-from .options import Cells, declared
-from .report import Report
+from .files import write_whole
+from .options import Cells, Option, declared
+from .results import Results
 from .rules import Switch
 from .settings import BadSetting, Settings
 from .stats.bootstrap import on_progress
@@ -38,20 +39,36 @@ def _as_flags(options: Given) -> str:
     )
 
 
+def _flag_for(option: Option) -> Callable[[Command], Command]:
+    sentences = [f"{option.label}.", option.help]
+    if isinstance(option.rule, Switch):
+        return click.option(_flag(option.name), is_flag=True, help=" ".join(sentences))
+    if option.is_per_test:
+        sentences.append("Write NAME=VALUE for one test's own.")
+    if option.repeats:
+        sentences.append("Repeatable.")
+    elif option.default is not None:
+        sentences.append(f"Default: {option.rule.write(option.default)}.")
+    return click.option(_flag(option.name), multiple=True, metavar=option.rule.placeholder, help=" ".join(sentences))
+
+
+class _NotesOrder(click.Command):
+    """Notes the order in which the options were given, which click otherwise forgets."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, parameters = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta["order"] = [parameter.name for parameter in parameters]
+        return super().parse_args(ctx, args)
+
+
 def _options_of(calculator: Calculator) -> Callable[[Command], Command]:
-    flags = [
+    flags: list[Callable[[Command], Command]] = [
         click.option(
             "--format", "format_", type=click.Choice(list(FORMATS)), help="Default: by --output's ending, or text."
         ),
         click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: standard output."),
     ]
-    for one in (one for name, one in calculator.options.items() if name not in CELLS):
-        text = f"{one.label}. {one.help}" + (" Repeatable." if one.repeats else "")
-        if isinstance(one.rule, Switch):
-            flags.append(click.option(_flag(one.name), is_flag=True, help=text))
-        else:
-            text += "".join(f" Default: {default}." for default in one.texts(one.default))
-            flags.append(click.option(_flag(one.name), multiple=True, metavar=one.rule.placeholder, help=text))
+    flags += [_flag_for(option) for name, option in calculator.options.items() if name not in CELLS]
 
     def decorate(command: Command) -> Command:
         for flag in reversed(flags):
@@ -91,10 +108,10 @@ def counts(cells: tuple[str, ...], format_: str | None, output: Path | None, **g
         raise click.NoSuchOption(unknown[0])
     if len(cells) != len(CELLS):
         raise click.UsageError(f"Give four counts, TP FP FN TN, not {len(cells)}.")
-    _deliver(lambda: COUNTS.report(COUNTS.check(given | dict(zip(CELLS, cells, strict=True)))), format_, output)
+    _deliver(lambda: COUNTS.results(COUNTS.check(given | dict(zip(CELLS, cells, strict=True)))), format_, output)
 
 
-@main.command(help=ANALYZE.description)
+@main.command(help=ANALYZE.description, cls=_NotesOrder)
 @click.argument("file", type=click.File("rb"))
 @_options_of(ANALYZE)
 def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: Any) -> None:
@@ -104,14 +121,15 @@ def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: 
         if output and os.path.samestat(os.fstat(file.fileno()), output.stat()):
             _refuse(["--output: This is the input file, which would be overwritten."])
     on_progress.set(_show_progress)
-    _deliver(lambda: library.analyze(file, **given), format_, output)
+    order = click.get_current_context().meta["order"]
+    _deliver(lambda: library.results_of_table(file, ANALYZE.check(given).named_in(order)), format_, output)
 
 
 def _add_command(calculator: Calculator) -> None:
     @main.command(calculator.name, help=calculator.description)
     @_options_of(calculator)
     def command(format_: str | None, output: Path | None, **given: Any) -> None:
-        _deliver(lambda: calculator.report(calculator.check(given)), format_, output)
+        _deliver(lambda: calculator.results(calculator.check(given)), format_, output)
 
 
 for _calculator in WITHOUT_DATA.values():
@@ -129,15 +147,19 @@ def _show_progress(done: int, total: int) -> None:
         click.echo(f"\rResampling: {done:,} of {total:,}", err=True, nl=done == total)
 
 
-def _deliver(calculate: Callable[[], Report], stated: str | None, output: Path | None) -> None:
+def _deliver(calculate: Callable[[], Results], stated: str | None, output: Path | None) -> None:
     output = None if str(output) == "-" else output
     try:
         name = format_for(output, stated)
         if output is None and (sys.stdout is None or (FORMATS[name].is_binary and sys.stdout.isatty())):
             raise refusal("The report cannot be shown here. Name a file to write.", "output")
-        report = calculate()
+        results = calculate()
         with _writing(output):
-            report.save(output, name) if output else _print(FORMATS[name].render(report))
+            chunks = FORMATS[name].render(results)
+            if output:
+                write_whole(output, chunks)
+            else:
+                _print(chunks)
     except InputError as error:
         _refuse(error.explain(_flag, _as_flags))
     except (BadSetting, PdfUnavailable) as error:

@@ -32,6 +32,7 @@ class Problem:
     field: str = "data"
     answers: Sequence[Answer] = ()
     lines: Sequence[BadLine] = ()
+    place: int = 0  # which of the option's values it is about
 
     @property
     def likely(self) -> Answer | None:

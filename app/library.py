@@ -1,15 +1,17 @@
 """Fourfold's public functions. Their keywords are the command line's options, with underscores."""
 
-import contextlib
 import os
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
-from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, study_of
+from .analysis import Analysis
+from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study
 from .errors import refusal
 from .reading.formats.arrays import as_series
 from .reading.formats.sources import open_file, open_frame
@@ -18,8 +20,9 @@ from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe
 from .reading.table import Table
-from .report import Report, analyse
-from .sections import ANALYSES
+from .report import Report
+from .results import Results, analyse
+from .sections import OF_CASES
 from .settings import Limits
 
 Values = Any  # a list, a NumPy array, or a pandas or polars Series
@@ -44,34 +47,52 @@ def evaluate(
         weight: Sampling weights.
         cluster: Each row's subject, where a subject has several rows.
         count: How many cases each row stands for.
-        **options: Such as `threshold=0.3`, `threshold="youden"`, `prevalence=0.02` or `min_recall=0.9`.
+        **options: Such as `threshold=0.3`, `threshold="youden"`, `prevalence=0.02` or `min_recall=0.9`. Give
+            `threshold`, `direction` or `cut` as a dict for each test's own.
 
     Rows with None or NaN are left out and counted. The inputs are never changed.
 
     Raises:
         InputError: Its message names the keyword that answers it.
     """
-    checked, limits = EVALUATE.check(options), Limits.from_environment()
+    analysis = replace(EVALUATE.check(options), kinds=ANALYZE.kinds)  # the arrays will name the columns
+    limits = Limits.from_environment()
+    arrays = [_Array.of("y_true", _name_of(y_true, "label"), y_true)]
+    arrays += [_Array.of("y_score", name, values) for name, values in _tests_in(y_score)]
+    for keyword, values in {"group": group, "weight": weight, "cluster": cluster, "count": count}.items():
+        if values is not None:
+            arrays.append(_Array.of(keyword, _name_of(values, keyword), values))
+    rows = len(arrays[0].values)
+    for array in arrays:
+        if len(array.values) != rows:
+            raise refusal(f"It has {len(array.values):,} values, but y_true has {rows:,}.", array.keyword)
+    table = FrameTable([array.name for array in arrays], [array.values for array in arrays], limits)
+    analysis = _with_roles(analysis, table, arrays)
+    study, analysis = read_study(lambda: table, "arrays", analysis, limits)
+    return Report(analyse(study, analysis, OF_CASES))
+
+
+@dataclass(frozen=True)
+class _Array:
+    keyword: str
+    name: str
+    values: pl.Series
+
+    @classmethod
+    def of(cls, keyword: str, name: str, values: Values) -> "_Array":
+        return cls(keyword, name, as_series(values, keyword))
+
+
+def _tests_in(y_score: Values) -> list[tuple[str, Values]]:
+    """Each test's name and values."""
     if isinstance(y_score, pl.DataFrame):
         y_score = y_score.to_dict()
-    is_several = isinstance(y_score, Mapping) or hasattr(y_score, "columns")
-    tests = (
-        [(str(name), values) for name, values in y_score.items()]
-        if is_several
-        else [(_name_of(y_score, "score"), y_score)]
-    )
+    if not isinstance(y_score, Mapping) and not hasattr(y_score, "columns"):
+        return [(_name_of(y_score, "score"), y_score)]
+    tests = [(str(name), values) for name, values in y_score.items()]
     if not 0 < len(tests) <= MOST_SCORES:
         raise refusal(f"Give from 1 to {MOST_SCORES} scores.", "y_score")
-    roles = {"group": group, "weight": weight, "cluster": cluster, "count": count}
-    given = [("y_true", _name_of(y_true, "label"), y_true), *(("y_score", *test) for test in tests)]
-    given += [(role, _name_of(values, role), values) for role, values in roles.items() if values is not None]
-    columns = [as_series(values, keyword) for keyword, _, values in given]
-    for (keyword, _, _), column in zip(given, columns, strict=True):
-        if len(column) != len(columns[0]):
-            raise refusal(f"It has {len(column):,} values, but y_true has {len(columns[0]):,}.", keyword)
-    table = FrameTable([name for _, name, _ in given], columns, limits)
-    reading = _stated_roles(table, [keyword for keyword, _, _ in given], columns, checked.of(ReadOptions))
-    return analyse(study_of(lambda: table, "arrays", reading, checked, limits), checked, ANALYSES)
+    return tests
 
 
 def _name_of(values: object, otherwise: str) -> str:
@@ -79,34 +100,29 @@ def _name_of(values: object, otherwise: str) -> str:
     return name if isinstance(name, str) and name.strip() and not name.isdigit() else otherwise
 
 
-def _stated_roles(table: Table, keywords: list[str], columns: list[pl.Series], reading: ReadOptions) -> ReadOptions:
-    described = describe(table)
-    tests = [
-        (column, one) for keyword, column, one in zip(keywords, columns, described, strict=True) if keyword == "y_score"
-    ]
-    verdicts = [
-        one for column, one in tests if column.dtype == pl.Boolean or not (column.dtype.is_numeric() or one.is_numeric)
-    ]
+def _with_roles(analysis: Analysis, table: Table, arrays: list[_Array]) -> Analysis:
+    """With each array's role stated, so that nothing is proposed."""
+    roles: dict[str, list[str]] = defaultdict(list)
+    order = []
+    for array, column in zip(arrays, describe(table), strict=True):
+        role = "label_column" if array.keyword == "y_true" else f"{array.keyword}_column"
+        if array.keyword == "y_score":
+            is_score = array.values.dtype != pl.Boolean and (array.values.dtype.is_numeric() or column.is_numeric)
+            role = "score_column" if is_score else "prediction_column"
+        roles[role].append(column.reference)
+        order.append(role)
+    analysis = analysis.changing(**roles).named_in(order)
+
+    has_boolean_test = any(array.keyword == "y_score" and array.values.dtype == pl.Boolean for array in arrays)
+    usual_negatives = [negative for _, negative in LABEL_PAIRS]
     # With 0 or “no” as the positive label, True could mean either class, so that is left to be asked.
-    is_reversed = any(text.casefold() in (pair[1] for pair in LABEL_PAIRS) for text in reading.positive)
-    if any(column.dtype == pl.Boolean for column, _ in tests) and columns[0].dtype != pl.Boolean and not is_reversed:
-        reading = replace(
-            reading,
-            predicted_positive=(*reading.predicted_positive, "true"),
-            predicted_negative=(*reading.predicted_negative, "false"),
+    is_reversed = any(label.casefold() in usual_negatives for label in analysis.value("positive"))
+    if has_boolean_test and arrays[0].values.dtype != pl.Boolean and not is_reversed:
+        return analysis.changing(
+            predicted_positive=[*analysis.value("predicted_positive"), "true"],
+            predicted_negative=[*analysis.value("predicted_negative"), "false"],
         )
-    others: dict[str, Any] = {
-        f"{keyword}_column": one.reference
-        for keyword, one in zip(keywords, described, strict=True)
-        if keyword[:2] != "y_"
-    }
-    return replace(
-        reading,
-        label_column=described[0].reference,
-        score_column=tuple(one.reference for _, one in tests if one not in verdicts),
-        prediction_column=tuple(one.reference for one in verdicts),
-        **others,
-    )
+    return analysis
 
 
 def analyze(data: str | os.PathLike[str] | IO[Any] | Any, **options: object) -> Report:
@@ -120,40 +136,48 @@ def analyze(data: str | os.PathLike[str] | IO[Any] | Any, **options: object) -> 
     Raises:
         InputError: With every doubt about the table, and the keywords that answer them.
     """
-    if isinstance(where := options.get("where"), Mapping):
-        options["where"] = [
-            f"{name}={one}"
-            for name, kept in where.items()
-            for one in (kept if isinstance(kept, list | tuple | set) else [kept])
-        ]
-    checked, limits = ANALYZE.check(options), Limits.from_environment()
-    reading = checked.of(ReadOptions)
-    with contextlib.ExitStack() as stack:
-        if isinstance(data, str | os.PathLike):
-            data = stack.enter_context(Path(data).expanduser().open("rb"))
-        if hasattr(data, "readline"):
-            name = Path(name).name if isinstance(name := getattr(data, "name", None), str) else "a file"
-            study = study_of(
-                lambda: open_file(data, reading, limits),
-                name.replace("<stdin>", "standard input"),
-                reading,
-                checked,
-                limits,
-            )
-        elif isinstance(data, pl.DataFrame | pl.LazyFrame | dict) or (
-            hasattr(data, "iloc") and hasattr(data, "columns")
-        ):
-            study = study_of(lambda: open_frame(data, limits), "a data frame", reading, checked, limits)
-        else:
-            raise refusal(
-                f"Give a path, an open file or a data frame, not {type(data).__name__}. For arrays, use evaluate."
-            )
-    return analyse(study, checked, ANALYSES)
+    where = options.get("where")
+    if isinstance(where, Mapping):
+        options["where"] = list(_conditions(where))
+    return Report(results_of_table(data, ANALYZE.check(options)))
+
+
+def _conditions(where: Mapping[object, object]) -> Iterator[str]:
+    for column, kept in where.items():
+        for value in kept if isinstance(kept, list | tuple | set) else [kept]:
+            yield f"{column}={value}"
+
+
+def results_of_table(data: Any, analysis: Analysis) -> Results:
+    """Of a path, an open file or a data frame."""
+    if isinstance(data, str | os.PathLike):
+        with Path(data).expanduser().open("rb") as file:
+            return results_of_table(file, analysis)
+    limits = Limits.from_environment()
+    is_pandas = hasattr(data, "iloc") and hasattr(data, "columns")
+    if hasattr(data, "readline"):
+        source = _name_of_file(data)
+        open_table = partial(open_file, data, analysis.of(ReadOptions), limits)
+    elif is_pandas or isinstance(data, pl.DataFrame | pl.LazyFrame | dict):
+        source = "a data frame"
+        open_table = partial(open_frame, data, limits)
+    else:
+        kind = type(data).__name__
+        raise refusal(f"Give a path, an open file or a data frame, not {kind}. For arrays, use evaluate.")
+    study, analysis = read_study(open_table, source, analysis, limits)
+    return analyse(study, analysis, OF_CASES)
+
+
+def _name_of_file(file: IO[Any]) -> str:
+    path = getattr(file, "name", None)
+    if not isinstance(path, str):
+        return "a file"
+    return "standard input" if path == "<stdin>" else Path(path).name
 
 
 def counts(tp: int, fp: int, fn: int, tn: int, **options: object) -> Report:
     """Analyse the four counts of a confusion matrix, with options such as `prevalence=0.02`."""
-    return COUNTS.report(COUNTS.check({"tp": tp, "fp": fp, "fn": fn, "tn": tn} | options))
+    return Report(COUNTS.results(COUNTS.check({"tp": tp, "fp": fp, "fn": fn, "tn": tn} | options)))
 
 
 def rates(**options: object) -> Report:
@@ -162,7 +186,7 @@ def rates(**options: object) -> Report:
     Give `prevalence`, with `sensitivity` and `specificity` or with `lr_positive` and `lr_negative`. Lists of two
     combine two tests.
     """
-    return RATES.report(RATES.check(options))
+    return Report(RATES.results(RATES.check(options)))
 
 
 def plan(**options: object) -> Report:
@@ -170,4 +194,4 @@ def plan(**options: object) -> Report:
 
     Give the expected `sensitivity`, `specificity` or both, or `auc`. `to_dict()["cases"]` has the answer.
     """
-    return PLAN.report(PLAN.check(options))
+    return Report(PLAN.results(PLAN.check(options)))

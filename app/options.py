@@ -4,18 +4,26 @@ An option is a field of an OptionSet. Its keyword, flag, API parameter and form 
 """
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from .errors import InputError, Problem
+from .errors import Problem
 from .rules import AMOUNT, COUNT, PART, Choice, Number, Switch, Text, Unfit
 from .stats.intervals import PROPORTION_METHODS, Confidence
-from .text import quoted
 
 Kind = TypeVar("Kind", bound="OptionSet")
-Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One value of an option, as it was written and as it was understood. A blank or unfit one has no value."""
+
+    text: str
+    value: Any = None
+    fault: str = ""  # the rest of a sentence that starts with the option's label
+    test: str | None = None  # the one test that it is for
 
 
 @dataclass(frozen=True)
@@ -26,36 +34,87 @@ class Option:
     help: str
     default: Any
     is_required: bool = False
+    is_per_test: bool = False  # each test may have its own, as NAME=VALUE or in a dict
+    is_paired: bool = False  # its values go with another option's by their places, so none may be left blank
 
     @property
     def repeats(self) -> bool:
         return isinstance(self.default, tuple)
 
-    def accept(self, given: object) -> Any:
-        """One value or several, checked. Blanks and None leave the default."""
-        is_several = (
-            isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0
-        )
-        items = list(given) if isinstance(given, Iterable) and is_several else [given]
-        items = [self.rule.trimmed(item) or None if isinstance(item, str) else item for item in items]
+    def entries_of(self, given: object) -> tuple[Entry, ...]:
+        """From one value or several. A blank is kept only where it holds the place of a later value."""
+        entries = [self._entry(item, test) for test, item in self._items(given)]
+        while entries and not entries[-1].text and not entries[-1].fault:
+            entries.pop()
+        keeps_places = self.is_paired or (self.is_per_test and not self.repeats)
+        return tuple(entry for entry in entries if entry.text or entry.fault or (keeps_places and entry.test is None))
+
+    def value_of(self, entries: Sequence[Entry]) -> Any:
+        """The default, if there are none or any is unfit."""
+        values = [entry.value for entry in entries if entry.value is not None]
+        if not values or any(entry.fault for entry in entries):
+            return self.default
+        return tuple(values) if self.repeats else values[0]
+
+    def faults(self, entries: Sequence[Entry]) -> list[Problem]:
+        """The first thing that is wrong with them, if anything is."""
+        is_missing = f"is missing. Enter {getattr(self.rule, 'description', 'it')}."
+        if self.is_required and not entries:
+            return [Problem(f"{self.label} {is_missing}", self.name)]
+        for place, entry in enumerate(entries if self.is_paired else ()):
+            if entry.fault or not entry.text:
+                label = f"{self.label} {place + 1}" if place else self.label
+                return [Problem(f"{label} {entry.fault or is_missing}", self.name, place=place)]
+        for entry in entries:
+            if entry.fault:
+                return [Problem(f"{self.label} {entry.fault}", self.name)]
+        if self._is_given_twice(entries):
+            return [Problem(f"{self.label} is given more than once.", self.name)]
+        return []
+
+    def _is_given_twice(self, entries: Sequence[Entry]) -> bool:
+        if self.repeats:
+            return False
+        # Several bare values of a per-test option are a list by position.
+        stated = {(entry.test, entry.value) for entry in entries if entry.test is not None or not self.is_per_test}
+        return len(stated) > len({test for test, _ in stated})
+
+    def _items(self, given: object) -> Iterator[tuple[str | None, object]]:
+        """Each value, with the test that it is for."""
+        if self.is_per_test and isinstance(given, Mapping):
+            yield from ((str(test), item) for test, own in given.items() for item in _as_list(own))
+            return
+        for item in _as_list(given):
+            if self.is_per_test and isinstance(item, str) and "=" in item:
+                test, _, text = item.rpartition("=")
+                yield test.strip(), text
+            else:
+                yield None, item
+
+    def _entry(self, item: object, test: str | None) -> Entry:
+        if isinstance(item, str):
+            item = self.rule.trimmed(item) or None
+        if item is None:
+            return Entry("", test=test)
         try:
-            values = [self.rule.accept(item) for item in items if item is not None]
-            if not values and self.is_required:
-                raise Unfit(f"is missing. Enter {getattr(self.rule, 'description', 'it')}.")
-            if len(set(values)) > 1 and not self.repeats:
-                raise Unfit("is given more than once.")
+            value = self.rule.accept(item)
         except Unfit as error:
-            raise InputError(Problem(f"{self.label} {error}", self.name)) from None
-        return self.default if not values else tuple(values) if self.repeats else values[0]
-
-    def texts(self, value: Any) -> list[str]:
-        return [self.rule.write(one) for one in (value if self.repeats else [value]) if one is not None]
+            return Entry(item if isinstance(item, str) else "", fault=str(error), test=test)
+        return Entry(item if isinstance(item, str) else self.rule.write(value), value, test=test)
 
 
-def option(label: str, rule: Text, help: str = "", default: Any = None, is_required: bool = False) -> Any:
-    """An option with a tuple as its default may be given several times."""
-    default = bool(default) if isinstance(rule, Switch) else default
-    return dataclasses.field(default=default, metadata={"option": (label, rule, help, default, is_required)})
+def _as_list(given: object) -> list[object]:
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0:
+        return list(given)
+    return [given]
+
+
+def option(label: str, rule: Text, help: str = "", default: Any = None, **traits: bool) -> Any:
+    """Declares a field of an OptionSet. One with a tuple as its default may be given several times."""
+    if isinstance(rule, Switch):
+        default = bool(default)
+    declaration = {"label": label, "rule": rule, "help": help, "default": default, **traits}
+    return dataclasses.field(default=default, metadata=declaration)
 
 
 @dataclass(frozen=True)
@@ -67,55 +126,10 @@ class OptionSet:
 
 def _declared(*kinds: type[OptionSet]) -> dict[str, Option]:
     fields = (field for kind in kinds for field in dataclasses.fields(kind))
-    return {field.name: Option(field.name, *field.metadata["option"]) for field in fields}
+    return {field.name: Option(field.name, **field.metadata) for field in fields}
 
 
 declared: Callable[..., dict[str, Option]] = cache(_declared)
-
-
-@dataclass(frozen=True)
-class Options:
-    """Checked values of all the options that some sets declare."""
-
-    kinds: tuple[type[OptionSet], ...]
-    values: Mapping[str, Any]
-
-    @classmethod
-    def checked(cls, kinds: tuple[type[OptionSet], ...], given: Mapping[str, object]) -> "Options":
-        known, values = declared(*kinds), {}
-        problems = [Problem(f"There is no option {quoted(name)}.", name) for name in given if name not in known]
-        for name, one in known.items():
-            try:
-                values[name] = one.accept(given.get(name)) if name in given or one.is_required else one.default
-            except InputError as error:
-                problems += error.problems
-        options = cls(kinds, values)
-        if problems := problems or options.problems():
-            raise InputError(*problems)
-        return options
-
-    def is_given(self, name: str) -> bool:
-        """Of an option that is off by default. A cost of 0 is given."""
-        return (value := self.values.get(name)) is not None and value is not False and value != ()
-
-    def problems(self) -> list[Problem]:
-        return list({problem.message: problem for kind in self.kinds for problem in self.of(kind).problems()}.values())
-
-    def of(self, kind: type[Kind]) -> Kind:
-        """The options of one set. Any that a calculator lacks have their defaults."""
-        return kind(**{name: self.values[name] for name in declared(kind) if name in self.values})
-
-
-def one_for(index: int, values: tuple[Value, ...]) -> Value:
-    """Of an option given once, or once for each score."""
-    return values[index % len(values)]
-
-
-def check_one_each(name: str, values: tuple[object, ...], scores: int) -> None:
-    if len(values) not in (1, scores):
-        raise InputError(
-            Problem(f"Give one {name}, or one for each score: there are {len(values)} for {scores}.", name)
-        )
 
 
 @dataclass(frozen=True)
@@ -128,11 +142,12 @@ class Cells(OptionSet):
 
 @dataclass(frozen=True)
 class Direction(OptionSet):
-    direction: tuple[str, ...] = option(
+    direction: str = option(
         "Direction",
         Choice({"higher": "Higher scores mean positive", "lower": "Lower scores mean positive"}),
         "Which scores mean positive.",
-        ("higher",),
+        "higher",
+        is_per_test=True,
     )
 
 

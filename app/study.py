@@ -1,6 +1,7 @@
 """Cases made ready for every analysis: each score ranked once, for the whole and for each group."""
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from .cases import Cases, Score, Summary, kept
-from .options import check_one_each, one_for
 from .stats.bootstrap import Bootstrap
 from .stats.counts import Counts, Floats
 from .stats.design import Design
@@ -27,6 +27,7 @@ class Scored:
     """One score on one set of cases. Its rows are kept only if they will be needed again."""
 
     name: str
+    reference: str  # what an option must say to mean its column
     index: int
     is_prediction: bool
     design: Design
@@ -106,13 +107,11 @@ class Study:
     groups: tuple[Group, ...] = ()
 
     @classmethod
-    def of(cls, cases: Cases, directions: tuple[str, ...] = ("higher",)) -> "Study":
-        ranked = sum(not score.is_prediction for score in cases.scores)
-        if ranked != len(directions):
-            check_one_each("direction", directions, len(cases.scores))
+    def of(cls, cases: Cases, directions: Sequence[str]) -> "Study":
+        """With a direction for each score. That of a yes/no prediction is ignored."""
         signs = [
-            1 if score.is_prediction or one_for(index, directions) == "higher" else -1
-            for index, score in enumerate(cases.scores)
+            -1 if direction == "lower" and not score.is_prediction else 1
+            for score, direction in zip(cases.scores, directions, strict=True)
         ]
         by_class = cases.weight is not None and any(
             go_by_class(cases.truth, score.values, cases.weight) for score in cases.scores
@@ -161,7 +160,7 @@ def _scored(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole:
         else:
             (positives, first), (negatives, second) = map(sort, classes)
         steps = Steps.of(ranking := Ranking(positives, negatives, signs[index]))
-        found = Scored(score.name, index, score.is_prediction, design, ranking, steps)
+        found = Scored(score.name, score.reference, index, score.is_prediction, design, ranking, steps)
         return (
             found
             if first is None or second is None

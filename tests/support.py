@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import fourfold
 from fourfold.exports.formats import FORMATS
+from fourfold.report import results_of
 from fourfold.sections.thresholds import Best, Targets
 
 SIX_CASES = "label,score\n1,0.9\n0,0.7\n1,0.6\n0,0.4\n1,0.3\n0,0.1\n"
@@ -53,15 +54,17 @@ def ends(estimate):
 
 
 def choices_of(report):
-    return report[Best].choices | (report[Targets].choices if report.get(Targets) else {})
+    return results_of(report)[Best].choices | (
+        results_of(report)[Targets].choices if results_of(report).get(Targets) else {}
+    )
 
 
 def tables_of(report, medium="text"):
-    return {table.key: table for table in reversed(report.tables(medium))}
+    return {table.key: table for table in reversed(results_of(report).tables(medium))}
 
 
 def export(report, name):
-    return b"".join(FORMATS[name].render(report))
+    return b"".join(FORMATS[name].render(results_of(report)))
 
 
 def parsed_csv(data):

@@ -60,7 +60,7 @@ def test_the_output_file_names_the_format(command, ending, start, tmp_path):
         ("counts 1 2 3 4 --threshold 1", "No such option"),
         ("analyze no-such-file", "No such file"),
         ("analyze - --beta 1 --beta 2", "more than once"),
-        ("analyze - --direction higher --direction lower", "--direction: Give one direction"),
+        ("analyze - --direction higher --direction lower", "Give one direction for all"),
         ("analyze - --score-column risk", "--score-column score"),
         ("analyze - --output no/such/place", "Cannot write"),
     ],

@@ -17,6 +17,7 @@ import pytest
 import fourfold
 from benchmarks.serving import FOURFOLD, WAITRESS, serving
 from fourfold.cli import main
+from fourfold.report import results_of
 from fourfold.settings import Settings
 from fourfold.web.examples import EXAMPLES
 from tests.support import analyse, figures, of_cases, random_cases, two_scores, workbook
@@ -116,7 +117,7 @@ def test_the_query_agrees_with_the_raw_rows(tmp_path, engine):
     exact = through(query.replace("floor(score * 10000) / 10000", "score"), tied)
     assert figures(exact) == figures(of_cases(tied))
     rounded, raw = through(query, distinct), of_cases(distinct)
-    assert (rounded.counts, rounded.study.summary.left_out) == (raw.counts, 2)
+    assert (rounded.counts, results_of(rounded).study.summary.left_out) == (raw.counts, 2)
     assert rounded.metrics["roc_auc"].value == pytest.approx(raw.metrics["roc_auc"].value, abs=1e-5)
 
 

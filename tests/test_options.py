@@ -11,8 +11,9 @@ OTHER_COUNTS = {"fp": ["0"], "fn": ["0"], "tn": ["0"]}
 
 def validated(name, text):
     calculator, others = (COUNTS, OTHER_COUNTS) if name == "tp" else (ANALYZE, {})
-    form = forms.validated(calculator.kinds, others | {name: [text]})
-    form.show([] if form.errors else form.options().problems())
+    analysis = forms.drafted(calculator.kinds, others | {name: [text]})
+    form = forms.form_for(analysis)
+    form.show([] if form.errors else analysis.conflicts())
     return form
 
 
@@ -23,16 +24,16 @@ def validated(name, text):
         ("tp", " 1,000 ", 1000),
         ("tp", "80.0", 80),
         ("tp", "1e15", 10**15),
-        ("threshold", "0,7", (0.7,)),
-        ("threshold", "−1.234", (-1.234,)),
-        ("threshold", "33.3%", (0.333,)),
-        ("threshold", "", ("auto",)),
-        ("threshold", "Youden", ("youden",)),
+        ("threshold", "0,7", 0.7),
+        ("threshold", "−1.234", -1.234),
+        ("threshold", "33.3%", 0.333),
+        ("threshold", "", "auto"),
+        ("threshold", "Youden", "youden"),
         *(("prevalence", text, 0.005) for text in ("0.5%", "0,5 %", "0.005", "1 in 200", "1/200", "5 in 1,000")),
         ("min_recall", "1,000", 1.0),
         ("volume", "80,000", 80_000),
         ("decimals", "0", 0),
-        ("direction", "Lower", ("lower",)),
+        ("direction", "Lower", "lower"),
         ("bootstrap", "false", False),
     ],
 )
@@ -67,7 +68,7 @@ def test_refuses_and_keeps_what_was_typed(name, text, field, cause):
 
 @given(st.floats(allow_nan=False, allow_infinity=False) | st.integers(0, 99_999).map(lambda n: n / 1000))
 def test_any_printed_threshold_reads_back_exactly(threshold):
-    assert validated("threshold", exact_text(threshold)).threshold.data == (threshold,)
+    assert validated("threshold", exact_text(threshold)).threshold.data == threshold
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,13 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from ..render.document import Table
 from ..render.style import NOT_AVAILABLE
+from ..results import Results
 from ..stats.estimate import Number, exact_text
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 HEADER = ("section", "key", "item", "measure", "value", "low", "high", "method", "note")
 BLOCK_ROWS = 50_000
@@ -25,18 +22,18 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 Line = tuple[Number | str | None, ...]
 
 
-def csv_report(report: "Report") -> Iterator[bytes]:
+def csv_report(results: Results) -> Iterator[bytes]:
     """The figures are written before the first byte is yielded, so that a fault cannot cut a download short."""
-    lines = [_note_line("notices", notice.code, notice.message) for notice in report.notices]
-    lines += [line for table in report.tables("complete") for line in _lines(table)]
-    lines.append(_note_line("paper", "paragraph", " ".join(report.prose.values())))
+    lines = [_note_line("notices", notice.code, notice.message) for notice in results.notices]
+    lines += [line for table in results.tables("complete") for line in _lines(table)]
+    lines.append(_note_line("paper", "paragraph", " ".join(results.prose.values())))
     out = io.StringIO()
     csv.writer(out).writerows([HEADER, *(map(_field, line) for line in lines)])
-    return _stream(report.threshold_blocks(BLOCK_ROWS), out.getvalue().encode())
+    return _stream(results.threshold_blocks(BLOCK_ROWS), out.getvalue().encode())
 
 
-def threshold_csv(report: "Report") -> Iterator[bytes]:
-    return _stream(report.threshold_blocks(BLOCK_ROWS), b"")
+def threshold_csv(results: Results) -> Iterator[bytes]:
+    return _stream(results.threshold_blocks(BLOCK_ROWS), b"")
 
 
 def _stream(blocks: Iterator[pl.DataFrame], figures: bytes) -> Iterator[bytes]:

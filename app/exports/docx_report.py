@@ -1,7 +1,6 @@
 """A report as a Word document: what a paper needs first, then every other table."""
 
 import io
-from typing import TYPE_CHECKING
 
 import docx
 from docx.document import Document
@@ -12,32 +11,30 @@ from docx.shared import Mm, Pt, RGBColor
 
 from ..render.charts.svg import png
 from ..render.grid import Grid, lay_out
+from ..results import Results
 from ..text import printable
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 _PAGE, _MARGIN = (297, 210), 15
 
 
-def docx_report(report: "Report") -> bytes:
+def docx_report(results: Results) -> bytes:
     document = _blank_document()
-    document.add_heading(printable(report.title), 1)
-    for notice in report.notices:
+    document.add_heading(printable(results.title), 1)
+    for notice in results.notices:
         document.add_paragraph(printable(f"Note: {notice.message}"))
-    for title, text in report.prose.items():
+    for title, text in results.prose.items():
         document.add_heading(title.capitalize(), 2)
         document.add_paragraph(printable(text))
-    tables = report.tables("text")
+    tables = results.tables("text")
     for table in (one for one in tables if one.is_for_paper):
-        _add_table(document, lay_out(table, report.style.journal))
-    charts = report.charts()
-    for chart in filter(None, (charts[name]() for name in report.figures)):
+        _add_table(document, lay_out(table, results.style.journal))
+    charts = results.charts()
+    for chart in filter(None, (charts[name]() for name in results.figures)):
         document.add_heading(printable(chart.title), 2)
         picture = document.add_picture(io.BytesIO(png(chart)), width=Mm(95))
         picture._inline.docPr.set("descr", printable(chart.description))
     for table in (one for one in tables if not one.is_for_paper):
-        _add_table(document, lay_out(table, report.style))
+        _add_table(document, lay_out(table, results.style))
     document.save(out := io.BytesIO())
     return out.getvalue()
 

@@ -4,15 +4,13 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import refusal
+from ..results import Results
 from ..text import listed
 from .csv_report import csv_report
 from .text_report import text_report
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 TEXT_ENDINGS = ("", "txt", "log", "out", "md")
 
@@ -31,7 +29,7 @@ class PdfUnavailable(Exception):
 @dataclass(frozen=True)
 class Format:
     media_type: str
-    render: Callable[["Report"], Iterable[bytes]]
+    render: Callable[[Results], Iterable[bytes]]
     is_binary: bool = False
 
 
@@ -39,25 +37,25 @@ def dumps(document: dict[str, Any]) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def _pdf(report: "Report") -> list[bytes]:
+def _pdf(results: Results) -> list[bytes]:
     from .pdf_report import html_of
 
     try:
         from .pdf_layout import pdf_of  # slow to import, and it needs system libraries
     except OSError as error:
         raise PdfUnavailable from error
-    return [pdf_of(html_of(report))]
+    return [pdf_of(html_of(results))]
 
 
-def _docx(report: "Report") -> list[bytes]:
+def _docx(results: Results) -> list[bytes]:
     from .docx_report import docx_report
 
-    return [docx_report(report)]
+    return [docx_report(results)]
 
 
 FORMATS = {
-    "text": Format("text/plain", lambda report: [text_report(report).encode()]),
-    "json": Format("application/json", lambda report: [dumps(report.to_dict()).encode()]),
+    "text": Format("text/plain", lambda results: [text_report(results).encode()]),
+    "json": Format("application/json", lambda results: [dumps(results.to_dict()).encode()]),
     "csv": Format("text/csv", csv_report),
     "pdf": Format("application/pdf", _pdf, is_binary=True),
     "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _docx, is_binary=True),

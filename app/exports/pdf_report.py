@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 from ..render.grid import Grid
 from ..render.templating import standalone
-
-if TYPE_CHECKING:
-    from ..report import Report
+from ..results import Results
 
 # The printable width of A4 in points, and the width of a digit in ems.
 PORTRAIT, LANDSCAPE, DIGIT = 504, 750, 0.64
@@ -45,9 +42,9 @@ class Fit:
         return cls([100 * width / sum(widths) for width in widths], size, is_landscape)
 
 
-def html_of(report: "Report") -> str:
+def html_of(results: Results) -> str:
     return (
         standalone()
         .get_template("report.html")
-        .render(report=report, style=report.style, today=date.today(), fit_of=Fit.of)
+        .render(report=results, style=results.style, today=date.today(), fit_of=Fit.of)
     )

@@ -2,22 +2,19 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ..render.grid import Grid, lay_out
+from ..results import Results
 from ..text import printable
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 WIDTH = 100
 LONGEST_ALIGNED = 45
 
 
-def text_report(report: "Report") -> str:
-    blocks = [textwrap.fill(f"Note: {notice.message}", WIDTH) for notice in report.notices]
-    blocks += ["\n".join(_lines(lay_out(table, report.style))) for table in report.tables("text")]
-    blocks += [f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}" for title, text in report.prose.items()]
+def text_report(results: Results) -> str:
+    blocks = [textwrap.fill(f"Note: {notice.message}", WIDTH) for notice in results.notices]
+    blocks += ["\n".join(_lines(lay_out(table, results.style))) for table in results.tables("text")]
+    blocks += [f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}" for title, text in results.prose.items()]
     return "\n".join(map(printable, "\n\n".join(blocks).split("\n"))) + "\n"
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -14,9 +14,6 @@ from ..text import clipped, counted, quoted
 from .charts.svg import stop_positions, svg
 from .grid import cell_text, lay_out
 from .style import cause, stated_percent
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 TEMPLATES = str(files("fourfold.templates"))
 STATIC = str(files("fourfold.static"))
@@ -54,7 +51,3 @@ def configure(environment: Environment) -> Environment:
 @cache
 def standalone() -> Environment:
     return configure(Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, **JINJA_OPTIONS))
-
-
-def notebook_html(report: "Report") -> str:
-    return standalone().get_template("notebook.html").render(report=report, style=report.style, prefix=id(report))

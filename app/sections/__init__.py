@@ -1,4 +1,4 @@
-"""The analyses, in the order in which a report gives them."""
+"""The sections of a report, in their order."""
 
 from .areas import Areas, PartialAreas
 from .at_target import AtTarget
@@ -8,7 +8,7 @@ from .compare import Compare
 from .conventions import Conventions
 from .curves import Curves, ThresholdRows
 from .groups import Groups
-from .inputs import Inputs, Settings
+from .inputs import Inputs, OptionsInForce
 from .new_data import NewData
 from .optimism import Optimism
 from .paper import Paper
@@ -17,7 +17,7 @@ from .prevalence import AtPrevalence
 from .section import Section
 from .thresholds import Best, Targets
 
-ANALYSES: tuple[type[Section], ...] = (
+OF_CASES: tuple[type[Section], ...] = (
     Point,
     AtTarget,
     NewData,
@@ -34,8 +34,8 @@ ANALYSES: tuple[type[Section], ...] = (
     Calibration,
     Conventions,
     Paper,
-    Settings,
+    OptionsInForce,
     Inputs,
     ThresholdRows,
 )
-OF_FOUR_COUNTS = (Point, AtPrevalence, Conventions, Paper, Settings, Inputs)
+OF_FOUR_COUNTS = (Point, AtPrevalence, Conventions, Paper, OptionsInForce, Inputs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,10 +20,7 @@ from ..stats.estimate import Estimate, Interval, exact_text
 from ..stats.intervals import Confidence
 from ..study import Scored
 from ..text import capitalised, listed, quoted
-from .section import Job, Section
-
-if TYPE_CHECKING:
-    from ..report import Report
+from .section import Context, Cost, Job, Section
 
 
 @dataclass(frozen=True)
@@ -84,11 +81,43 @@ def reported(found: Mapping[str, Estimate]) -> dict[str, Estimate]:
 
 
 @dataclass(frozen=True)
+class PartialAreas(Section):
+    areas: dict[str, Estimate]
+
+    asks = (LargestFpr,)
+    cost = Cost.SLOW
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return job.asked(LargestFpr).max_fpr is not None
+
+    @classmethod
+    def of(cls, job: Job) -> Self | None:
+        limit = job.asked(LargestFpr).max_fpr
+        return cls(areas.partial_areas(job.score.steps, limit)) if limit and not job.score.is_prediction else None
+
+    def estimates(self) -> Mapping[str, Estimate]:
+        return self.areas
+
+    def json(self, context: Context) -> Json:
+        return {"metrics": self.areas}
+
+    def write(self, context: Context, prose: Prose) -> None:
+        name = (
+            "the McClish-standardised partial AUC up to a false positive rate of"
+            f" {stated_percent(context.asked(LargestFpr).max_fpr or 0)}"
+        )
+        prose.results.append(context.whose + prose.say((name, self.areas["partial_auc_standardized"], "area")))
+
+
+@dataclass(frozen=True)
 class Areas(Section):
     areas: dict[str, Estimate]
     auc_evidence: AucEvidence | None
 
-    asks, is_slow, measures = (Uncertainty,), True, {"From scores": AREAS}
+    asks = (Uncertainty,)
+    reads = (PartialAreas,)
+    cost = Cost.SLOW
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -100,29 +129,28 @@ class Areas(Section):
     def estimates(self) -> Mapping[str, Estimate]:
         return reported(self.areas)
 
-    def headlines(self, report: "Report") -> Iterator[Headline]:
-        if not report.score.is_yes_no:
+    def headlines(self, context: Context) -> Iterator[Headline]:
+        if not context.score.is_yes_no:
             yield Headline(
                 "roc_auc",
                 "ROC AUC",
                 "Area under the curve",
                 Cell.of(self.areas["roc_auc"], "area", "over all thresholds"),
             )
-            if report.style.wording != "clinical":
+            if context.style.wording != "clinical":
                 cell = Cell.of(
                     self.areas["average_precision_step"],
                     "area",
-                    "in the sample" if report.sample else "over all thresholds",
+                    "in the sample" if context.sample else "over all thresholds",
                 )
                 yield Headline("average_precision_step", "AP", "Average precision", cell)
 
-    def notices(self, report: "Report") -> Iterator[Notice]:
-        score, (low, high) = report.score, report.score.ranking.extremes()
+    def notices(self, context: Context) -> Iterator[Notice]:
+        score, (low, high) = context.score, context.score.ranking.extremes()
         if (auc := self.areas["roc_auc"].value) is not None and auc < 0.5:
             other = "lower" if score.direction == "higher" else "higher"
             message = f"The ROC AUC of {quoted(score.name)} is below 0.5, so {other} scores may mean positive."
-            directions = tuple(other if one is score else one.direction for one in report.study.scores)
-            flip = Answer(f"Flip: {other} scores mean positive", {"direction": directions})
+            flip = Answer(f"Flip: {other} scores mean positive", {"direction": (f"{score.reference}={other}",)})
             yield Notice("auc_below_half", f"{message} Check the direction and the positive label.", flip)
         if codes := [exact_text(end) for end in (low, high) if _is_missing_code(end, score)]:
             message = f"{quoted(score.name)} has {listed(codes)}, far from its other values, and used as a score."
@@ -131,7 +159,7 @@ class Areas(Section):
             yield Notice(
                 "one_score",
                 capitalised(
-                    f"{report.whose}every score is {exact_text(low)}, so no threshold can tell the cases apart."
+                    f"{context.whose}every score is {exact_text(low)}, so no threshold can tell the cases apart."
                 ),
             )
         elif score.is_yes_no:
@@ -141,49 +169,31 @@ class Areas(Section):
             )
             yield Notice("two_scores", f"{message} Curves and areas need the underlying scores.")
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        rows = measured(report.metrics, AREAS, is_explained=medium == "page")
-        limit = report.asked(LargestFpr).max_fpr
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        rows = measured(all_areas(context), AREAS, is_explained=medium == "page")
+        limit = context.asked(LargestFpr).max_fpr
         notes = (
             [f"The partial areas run from an FPR of 0 to {stated_percent(limit)}."]
-            if limit and report.get(PartialAreas)
+            if limit and context.get(PartialAreas)
             else []
         )
-        yield Table("areas", "Areas under the curves", "Area", [VALUE], rows, notes, report.sample)
+        yield Table("areas", "Areas under the curves", "Area", [VALUE], rows, notes, context.sample)
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         return {"metrics": self.estimates()}
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        if not report.score.is_yes_no:
+    def write(self, context: Context, prose: Prose) -> None:
+        if not context.score.is_yes_no:
             said = prose.say(
                 ("the ROC AUC", self.areas["roc_auc"], "area"),
                 ("average precision", self.areas["average_precision_step"], "area"),
             )
-            prose.results.append(f"for {quoted(report.score.name)} ({report.score.direction} values positive), {said}")
+            prose.results.append(
+                f"for {quoted(context.score.name)} ({context.score.direction} values positive), {said}"
+            )
 
 
-@dataclass(frozen=True)
-class PartialAreas(Section):
-    areas: dict[str, Estimate]
-
-    runs_with = ("max_fpr",)
-    asks, is_slow, views = (LargestFpr,), True, ("results", "choose", "compare", "paper")
-
-    @classmethod
-    def of(cls, job: Job) -> Self | None:
-        limit = job.asked(LargestFpr).max_fpr
-        return cls(areas.partial_areas(job.score.steps, limit)) if limit and not job.score.is_prediction else None
-
-    def estimates(self) -> Mapping[str, Estimate]:
-        return self.areas
-
-    def json(self, report: "Report") -> Json:
-        return {"metrics": self.areas}
-
-    def write(self, report: "Report", prose: Prose) -> None:
-        name = (
-            "the McClish-standardised partial AUC up to a false positive rate of"
-            f" {stated_percent(report.asked(LargestFpr).max_fpr or 0)}"
-        )
-        prose.results.append(report.whose + prose.say((name, self.areas["partial_auc_standardized"], "area")))
+def all_areas(context: Context) -> dict[str, Estimate]:
+    """Of a score, with the partial ones if they were asked for."""
+    partial = context.get(PartialAreas)
+    return reported(context[Areas].areas) | (partial.areas if partial else {})

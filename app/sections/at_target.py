@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..options import Uncertainty
 from ..render.document import VALUE, Cell, Headline, Medium, Row, Table
@@ -12,13 +12,11 @@ from ..render.style import stated_percent
 from ..stats.at_target import RateAtTarget
 from ..stats.estimate import Estimate, undefined
 from ..text import capitalised
+from .derivation import Derivation
 from .goals import MATCHING, Goals, choose
 from .point import NAMES, Point
-from .section import Job, Section
+from .section import Context, Cost, Job, Section
 from .threshold import Basis
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 _SHORT_NAMES = {"min_recall": "recall", "min_specificity": "specificity", "max_fpr": "FPR"}
 
@@ -30,13 +28,17 @@ class AtTarget(Section):
     estimates_by_rule: dict[str, Estimate]
     evidence: dict[str, RateAtTarget]
 
-    runs_with = MATCHING
-    asks = (Goals, Uncertainty)
-    is_slow = True
+    asks = (Goals, Derivation, Uncertainty)
+    reads = (Point,)
+    cost = Cost.SLOW
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return any(rule in MATCHING for rule in job.asked(Goals).targets)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        score = job.score
+        score = job.asked(Derivation).rows_of(job.score, job.study)
         if score.is_prediction:
             return None
         goals = job.asked(Goals)
@@ -50,52 +52,55 @@ class AtTarget(Section):
             evidence[rule] = RateAtTarget.of(goals.target(rule), score.ranking, *score.at(limit), confidence)
         return cls({rule: rate.estimate(score.ranking, confidence) for rule, rate in evidence.items()}, evidence)
 
-    def rule_in_use(self, report: "Report") -> str | None:
+    def rule_in_use(self, context: Context) -> str | None:
         """The rule that set the threshold, if the figures are therefore to be read at its target."""
-        threshold = report[Point].threshold
+        threshold = context[Point].threshold
         if threshold and threshold.basis is Basis.MATCHED and threshold.rule in self.evidence:
             return threshold.rule
         return None
 
-    def headlines(self, report: "Report") -> Iterator[Headline]:
-        rule = self.rule_in_use(report)
+    def headlines(self, context: Context) -> Iterator[Headline]:
+        rule = self.rule_in_use(context)
         if rule is None:
             return
-        goals = report.asked(Goals)
+        goals = context.asked(Goals)
         estimate = self.estimates_by_rule[rule]
         by_key = {goals.target(rule).measured: estimate}
         if "specificity" in by_key:
             by_key["fpr"] = _complement(estimate)
-        target = report.style.words(f"{_SHORT_NAMES[rule]} {stated_percent(getattr(goals, rule))}")
-        for headline in report[Point].headlines(report):
+        target = context.style.words(f"{_SHORT_NAMES[rule]} {stated_percent(getattr(goals, rule))}")
+        for headline in context[Point].headlines(context):
             if headline.key in by_key:
                 cell = Cell.of(by_key[headline.key], detail=f"{headline.cell.detail} at this threshold")
                 yield replace(headline, title=f"{headline.title} at {target}", cell=cell)
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        goals = report.asked(Goals)
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        goals = context.asked(Goals)
         rows = [
-            Row(rule, capitalised(name_at_target(rule, goals)), [Cell.of(estimate)], self._remark(rule, report))
+            Row(rule, capitalised(name_at_target(rule, goals)), [Cell.of(estimate)], self._remark(rule, context))
             for rule, estimate in self.estimates_by_rule.items()
         ]
         note = "Other cases would put the threshold elsewhere, and these intervals allow for that."
-        yield Table("at_target", "At each target", "Rate", [VALUE], rows, [note], is_for_paper=True)
+        where = context.asked(Derivation).where(context.study)
+        yield Table("at_target", "At each target", "Rate", [VALUE], rows, [note], where, is_for_paper=True)
 
-    def _remark(self, rule: str, report: "Report") -> str:
+    def _remark(self, rule: str, context: Context) -> str:
         if rule in self.evidence and self.evidence[rule].is_between_thresholds:
             return "Tied scores straddle the target, so this is read off the ROC curve between two thresholds."
         return ""
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         return {"best": {rule: {"at_target": estimate} for rule, estimate in self.estimates_by_rule.items()}}
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        goals = report.asked(Goals)
+    def write(self, context: Context, prose: Prose) -> None:
+        goals = context.asked(Goals)
         for rule, evidence in self.evidence.items():
             name = f"{NAMES[evidence.target.measured]} at {goals.target_in_words(rule)}"
-            prose.results.append(report.whose + prose.say((name, self.estimates_by_rule[rule], "rate")))
+            said = prose.say((name, self.estimates_by_rule[rule], "rate"))
+            where = context.asked(Derivation).where(context.study)
+            prose.results.append(f"{context.whose}{where}, {said}" if where else context.whose + said)
             if evidence.is_between_thresholds:
-                prose.methods.append(f"{report.whose}{name} was interpolated along the ROC curve, between tied scores")
+                prose.methods.append(f"{context.whose}{name} was interpolated along the ROC curve, between tied scores")
 
 
 def name_at_target(rule: str, goals: Goals) -> str:

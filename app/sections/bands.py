@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -23,11 +23,7 @@ from ..study import Scored
 from ..text import listed
 from .curve_charts import DIAGONAL
 from .curves import Curves
-from .section import Charts, Job, Section, View
-
-if TYPE_CHECKING:
-    from ..report import Report
-
+from .section import Charts, Context, Cost, Job, Section
 
 MOST_BANDS = 100
 
@@ -40,7 +36,11 @@ class Banding(OptionSet):
         "Of equal size: 10 gives deciles. Cuts replace it.",
     )
     cut: tuple[float, ...] = option(
-        "Cut", Number("a number"), "A score at which a band starts. Two cuts give rule-in, grey and rule-out zones.", ()
+        "Cut",
+        Number("a number"),
+        "A score at which a band starts. Two cuts give rule-in, grey and rule-out zones.",
+        (),
+        is_per_test=True,
     )
 
     def problems(self) -> Iterator[Problem]:
@@ -65,16 +65,13 @@ class Band:
 class Bands(Section):
     bands: list[Band]
 
-    runs_with = ("bands", "cut")
-    asks, is_slow, views = (Banding, Uncertainty), True, ("bands", "paper")
-    view = View(
-        "bands",
-        "Bands",
-        ("bands", "cut"),
-        uses_threshold=False,
-        applies=lambda study, score: not score.is_yes_no,
-        opens_with={"bands": "10"},
-    )
+    asks = (Banding, Uncertainty)
+    reads = (Curves,)
+    cost = Cost.SLOW
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return bool(job.asked(Banding).bands or job.asked(Banding).cut)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -124,7 +121,7 @@ class Bands(Section):
         inner = [f"{score.operator} {edge}, {beyond} {stricter}" for stricter, edge in pairwise(edges[:-1])]
         return [f"{score.operator} {edges[0]}", *inner, *[f"{beyond} {edge}" for edge in edges[-2:-1]]]
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         titles = {"cases": "Cases", "positives": "Positive", "rate": "Share positive", "lift": "Lift"}
         titles |= {
             "cumulative_share": "Cases so far",
@@ -133,7 +130,7 @@ class Bands(Section):
         }
         columns = [Column("threshold", "Scores", is_text=True), *(Column(key, title) for key, title in titles.items())]
         rows = []
-        for number, (band, scores) in enumerate(zip(self.bands, self._ranges(report.score), strict=True), 1):
+        for number, (band, scores) in enumerate(zip(self.bands, self._ranges(context.score), strict=True), 1):
             cells = [
                 Cell(band.threshold, "exact", detail=scores) if medium == "complete" else Cell(scores),
                 Cell(band.cases, "count"),
@@ -154,30 +151,30 @@ class Bands(Section):
             note,
             *(
                 ["Tied scores stay together, so there are fewer bands than asked for."]
-                if self._is_short(report)
+                if self._is_short(context)
                 else []
             ),
         ]
-        yield Table("bands", "Bands, strictest first", "Band", columns, rows, notes, report.sample, is_joined=True)
+        yield Table("bands", "Bands, strictest first", "Band", columns, rows, notes, context.sample, is_joined=True)
 
-    def _is_short(self, report: "Report") -> bool:
-        asked = report.asked(Banding)
+    def _is_short(self, context: Context) -> bool:
+        asked = context.asked(Banding)
         return not asked.cut and len(self.bands) < (asked.bands or 0)
 
-    def charts(self, report: "Report") -> Charts:
-        return {"gains": partial(self._gains, report)} if report.score.steps.positives else {}
+    def charts(self, context: Context) -> Charts:
+        return {"gains": partial(self._gains, context)} if context.score.steps.positives else {}
 
-    def _gains(self, report: "Report") -> Chart:
-        counts = report[Curves].table.outline.counts
+    def _gains(self, context: Context) -> Chart:
+        counts = context[Curves].table.outline.counts
         ends = np.array([(band.cumulative_share, band.cumulative_recall) for band in self.bands], float).T
         return Chart(
-            "Gains" + (f", {report.sample}" if report.sample else ""),
+            "Gains" + (f", {context.sample}" if context.sample else ""),
             "How many of the positives are found by taking the cases with the strongest scores first.",
             Axis("Share of cases taken", is_percent=True),
             Axis("Share of positives found", is_percent=True),
             [
                 Series(
-                    report.score.name,
+                    context.score.name,
                     np.append(0, counts.flagged / counts.total),
                     np.append(0, counts.tp / counts.positives),
                 ),
@@ -187,7 +184,7 @@ class Bands(Section):
             is_square=True,
         )
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         return {
             "bands": [
                 vars(band) | {"rate": band.rate.value, "rate_low": band.rate.low, "rate_high": band.rate.high}
@@ -195,17 +192,17 @@ class Bands(Section):
             ]
         }
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         if len(self.bands) <= 5:
             ratios = []
-            for band, scores in zip(self.bands, self._ranges(report.score), strict=True):
+            for band, scores in zip(self.bands, self._ranges(context.score), strict=True):
                 where = f"scores {scores.replace(',', ' and')}"
                 with prose.about(where):
                     ratios.append(f"{prose.figure('likelihood ratios', band.likelihood_ratio, 'number')} for {where}")
-            prose.results.append(f"{report.whose}the likelihood ratio was {listed(ratios)}")
+            prose.results.append(f"{context.whose}the likelihood ratio was {listed(ratios)}")
         elif (first := self.bands[0]).lift is not None:
             share, recall = (prose.style.show(one) for one in (first.cumulative_share, first.cumulative_recall))
             prose.results.append(
-                f"{report.whose}the strictest {share} of cases held {recall} of the positives,"
+                f"{context.whose}the strictest {share} of cases held {recall} of the positives,"
                 f" a lift of {prose.style.show(first.lift, 'number')}"
             )

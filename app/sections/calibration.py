@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -21,11 +21,7 @@ from ..stats.estimate import exact_text
 from ..stats.prevalence import NEEDS_BOTH_CLASSES
 from ..study import Scored
 from ..text import capitalised, quoted
-from .section import Charts, Job, Section, View
-
-if TYPE_CHECKING:
-    from ..report import Report
-
+from .section import Charts, Context, Cost, Job, Section
 
 SHORT_LIST = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
@@ -37,7 +33,7 @@ class Probabilities(Prevalence):
     )
 
 
-def _why_not(score: Scored) -> str | None:
+def why_not_probabilities(score: Scored) -> str | None:
     if score.is_prediction:
         return f"{quoted(score.name)} is a yes/no prediction, not a probability."
     if not score.is_probability:
@@ -56,46 +52,42 @@ class Calibration(Section):
     found: calibration.Calibrated
     stated_prevalence: float | None  # None too if a class is absent, since nothing can then be re-weighted
 
-    runs_with = ("probabilities",)
-    asks, is_slow = (Probabilities, Uncertainty), True
-    views, measures = ("calibration", "paper"), {"From probabilities": CALIBRATION_MEASURES}
-    view = View(
-        "calibration",
-        "Calibration",
-        ("probabilities", "prevalence"),
-        False,
-        lambda study, score: not (_why_not(score) or score.is_yes_no),
-    )
+    asks = (Probabilities, Uncertainty)
+    cost = Cost.SLOW
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return job.asked(Probabilities).probabilities
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
         """Among several scores, it is for those that can be probabilities."""
-        if all(map(_why_not, job.study.scores)):
-            raise refusal(_why_not(job.score) or "", "probabilities")
+        if all(map(why_not_probabilities, job.study.scores)):
+            raise refusal(why_not_probabilities(job.score) or "", "probabilities")
         score = job.score
-        if _why_not(score):
+        if why_not_probabilities(score):
             return None
         prevalence = None if score.steps.absent_class else job.asked(Probabilities).prevalence
         confidence = job.asked(Uncertainty).certainty
         return cls(calibration.calibrate(score.ranking, score.design, score.values, prevalence, confidence), prevalence)
 
-    def notices(self, report: "Report") -> Iterator[Notice]:
+    def notices(self, context: Context) -> Iterator[Notice]:
         if certain := self.found.certain:
             message = (
-                f"{report.whose}cases with a probability of exactly 0 or 1: {report.style.show(certain, 'count')}."
+                f"{context.whose}cases with a probability of exactly 0 or 1: {context.style.show(certain, 'count')}."
                 " They are not clipped."
             )
             yield Notice("certain_probabilities", capitalised(message))
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         found = self.found
-        style = report.style
-        sample = self._population(report)
+        style = context.style
+        sample = self._population(context)
         rows = measured(found.measures, CALIBRATION_MEASURES, is_explained=True)
         note = "This is at the sample's prevalence. If you chose how many positives to include, state the real one."
         if self.stated_prevalence:
             note = "The two classes are re-weighted to that prevalence."
-        elif report.sample:
+        elif context.sample:
             note = f"{capitalised(NEEDS_BOTH_CLASSES)}."
         yield Table("calibration", "Calibration", "Measure", [VALUE], rows, [note], sample)
         rows = [
@@ -139,8 +131,8 @@ class Calibration(Section):
             sample,
         )
 
-    def _population(self, report: "Report") -> str:
-        return at_prevalence(self.stated_prevalence) or report.sample
+    def _population(self, context: Context) -> str:
+        return at_prevalence(self.stated_prevalence) or context.sample
 
     def _titled(self, title: str) -> str:
         return f"{title}, {at_prevalence(self.stated_prevalence)}" if self.stated_prevalence else title
@@ -152,10 +144,10 @@ class Calibration(Section):
             {"threshold": threshold, "model": model, "treat_all": treat_all} for threshold, model, treat_all in rows
         ]
 
-    def charts(self, report: "Report") -> Charts:
+    def charts(self, context: Context) -> Charts:
         return {
-            "reliability": partial(self._reliability, report.style),
-            "decision": partial(self._decision_curve, report),
+            "reliability": partial(self._reliability, context.style),
+            "decision": partial(self._decision_curve, context),
         }
 
     def _reliability(self, style: Style) -> Chart:
@@ -181,7 +173,7 @@ class Calibration(Section):
             is_square=True,
         )
 
-    def _decision_curve(self, report: "Report") -> Chart:
+    def _decision_curve(self, context: Context) -> Chart:
         found, top = self.found.net_benefit, self.found.prevalence or 0.1
         return Chart(
             self._titled("Decision curve"),
@@ -190,26 +182,26 @@ class Calibration(Section):
             Axis("Threshold probability"),
             Axis("Net benefit", -top / 4, top * 1.08),
             [
-                Series(report.score.name, found.thresholds, found.model),
+                Series(context.score.name, found.thresholds, found.model),
                 Series("Treat all", found.thresholds, found.treat_all, look=1),
                 Series("Treat none", np.array([0.0, 1.0]), np.zeros(2), "reference"),
             ],
             is_square=True,
         )
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         described = {"groups": self.found.groups, "prevalence": self.found.prevalence}
         return {"calibration": self.found.measures | described, "net_benefit": self._net_benefit()}
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         names: dict[str, tuple[str, Kind]] = {
             "brier": ("the Brier score", "area"),
             "intercept": ("the calibration intercept", "number"),
             "slope": ("the calibration slope", "number"),
         }
         said = prose.say(*((name, self.found.measures[key], kind) for key, (name, kind) in names.items()))
-        population = self._population(report)
-        prose.results.append(f"{report.whose}{population}, {said}" if population else report.whose + said)
+        population = self._population(context)
+        prose.results.append(f"{context.whose}{population}, {said}" if population else context.whose + said)
         method = "calibration was assessed by logistic regression of the outcome on the logit of the probability"
         if self.stated_prevalence:
             method += f", with the classes re-weighted to a prevalence of {stated_percent(self.stated_prevalence)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..options import Level, Uncertainty
 from ..render.document import Cell, Column, Medium, Row, Table
@@ -17,7 +17,7 @@ from ..stats.metrics import METRICS
 from ..stats.rates import RATES
 from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
-from .areas import Areas, PartialAreas
+from .areas import Areas, PartialAreas, all_areas
 from .at_target import AtTarget
 from .caveats import what_follows
 from .compare_charts import pr_curves, roc_curves
@@ -28,14 +28,9 @@ from .new_data import NewData
 from .paired_areas import ON_AREAS, PairedAreas
 from .pairs import Entrant, Pair, adjusted
 from .point import Point
-from .section import Charts, Job, Section, View
+from .section import Charts, Context, Job, Section
 from .threshold import GIVEN, Basis
-from .thresholds import Best
 from .verdicts import Verdict, measure_name
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 _SIDE_BY_SIDE = ("recall", "specificity", "precision", "npv")
 FEWEST_FOR_LOG_AXIS = 200
@@ -48,8 +43,6 @@ class Compare(Section):
     asks = (Uncertainty,)
     needs = (Point, AtTarget, NewData, Areas, PairedAreas, Curves, PartialAreas)
     is_per_score = False
-    views = ("compare", "paper")
-    view = View("compare", "Compare", ("max_fpr",), applies=lambda study, score: len(study.scores) > 1)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -63,25 +56,25 @@ class Compare(Section):
             pairs.append(Pair.of(first, second, areas, job.asked(Uncertainty).certainty))
         return cls(adjusted(pairs))
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        each = list(report.scores.values())
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        each = list(context.for_each_score())
         yield self._side_by_side(each)
         if medium == "complete":  # a section for each measure, and the ROC AUC's under its plain name
-            yield from (self._differences_in(key, report) for key in NAMES)
+            yield from (self._differences_in(key, context) for key in NAMES)
         else:
-            yield self._differences(report)
+            yield self._differences(context)
         if not (ranked := [one for one in each if not one.score.is_prediction]):
             return
         keys = [
             key
             for key in AREAS
-            if key in ranked[0].metrics and (medium == "complete" or key in ON_AREAS or "partial" in key)
+            if key in all_areas(ranked[0]) and (medium == "complete" or key in ON_AREAS or "partial" in key)
         ]
         rows = [
             Row(
                 "score",
                 one.score.name,
-                [Cell.of(one.metrics[key], AREAS[key].scale) for key in keys],
+                [Cell.of(all_areas(one)[key], AREAS[key].scale) for key in keys],
                 _direction(one.score),
             )
             for one in ranked
@@ -94,34 +87,21 @@ class Compare(Section):
                 "Score",
                 columns,
                 rows,
-                population=report.sample,
+                population=context.sample,
                 has_users_titles=True,
                 is_joined=True,
             )
-        if medium == "complete":
-            columns = [Column(rule + ending, rule) for rule in ("f1", "youden") for ending in ("", "_threshold")]
-            choices = [[one[Best].choices[rule] for rule in ("f1", "youden")] for one in ranked]
-            cells = [
-                [cell for choice in pair for cell in (Cell(choice.value, "number"), Cell(choice.threshold, "exact"))]
-                for pair in choices
-            ]
-            yield Table(
-                "best_of_each",
-                "",
-                "",
-                columns,
-                [Row("score", one.score.name, row) for one, row in zip(ranked, cells, strict=True)],
-            )
 
-    def _side_by_side(self, each: Sequence["Report"]) -> Table:
+    def _side_by_side(self, each: Sequence[Context]) -> Table:
         columns = [
             Column("threshold", "Positive when"),
             *(Column(key, METRICS[key].short, in_guide=True) for key in _SIDE_BY_SIDE),
         ]
         rows = []
         for one in each:
-            rule = Cell(one.threshold.condition(one.score) if one.threshold else "yes")
-            rates = [Cell.of(one.metrics[key]) for key in _SIDE_BY_SIDE]
+            threshold = one[Point].threshold
+            rule = Cell(threshold.condition(one.score) if threshold else "yes")
+            rates = [Cell.of(one[Point].metrics[key]) for key in _SIDE_BY_SIDE]
             rows.append(Row("score", one.score.name, [rule, *rates], _about_the_threshold(one)))
         summary = each[0].study.summary
         incomplete = sum(one.cases for one in summary.omissions if one.kind.is_incomplete) if summary else 0
@@ -141,7 +121,7 @@ class Compare(Section):
             is_joined=True,
         )
 
-    def _differences(self, report: "Report") -> Table:
+    def _differences(self, context: Context) -> Table:
         """Every pair's differences, under their verdicts."""
         columns = [
             Column("measure", "In", is_text=True, has_terms=True),
@@ -153,16 +133,16 @@ class Compare(Section):
         for pair in self.pairs:
             title = _title_of(pair)
             for key, difference in pair.compared.items():
-                name = capitalised(measure_name(pair, key, report.asked(Goals)))
+                name = capitalised(measure_name(pair, key, context.asked(Goals)))
                 cells = [Cell(name), Cell.of(difference.estimate, KINDS[key]), *_p_cells(difference)]
                 rows.append(Row("pair", title, cells, measure=name))
                 title = ""
-        notes = self._notes(report)
+        notes = self._notes(context)
         return Table(
             "comparisons", "Is one better?", "Pair", columns, rows, notes, has_users_titles=True, is_for_paper=True
         )
 
-    def _differences_in(self, key: str, report: "Report") -> Table:
+    def _differences_in(self, key: str, context: Context) -> Table:
         """One measure's differences, for programs."""
         columns = [
             Column("difference", "Difference"),
@@ -173,25 +153,25 @@ class Compare(Section):
         rows = []
         for pair in self.pairs:
             difference = pair.differences[key]
-            name = measure_name(pair, key, report.asked(Goals))
+            name = measure_name(pair, key, context.asked(Goals))
             figure = Cell.of(difference.estimate, KINDS[key], detail="" if name == NAMES[key] else name)
             rows.append(Row("pair", _title_of(pair), [figure, Cell(difference.z, "number"), *_p_cells(difference)]))
         if key != "roc_auc":
             return Table(f"comparisons_{key}", "Is one better?", "Pair", columns, rows, has_users_titles=True)
-        notes = self._notes(report)
+        notes = self._notes(context)
         return Table("comparisons", "Is one better?", "Pair", columns, rows, notes, has_users_titles=True)
 
-    def verdicts(self, report: "Report") -> list[str]:
-        return [str(Verdict(pair, report.asked(Goals), report.style)) for pair in self.pairs]
+    def verdicts(self, context: Context) -> list[str]:
+        return [str(Verdict(pair, context.asked(Goals), context.style)) for pair in self.pairs]
 
-    def _notes(self, report: "Report") -> list[str]:
-        methods = " ".join(f"{capitalised(sentence)}." for sentence in self._methods(report))
-        return [*self.verdicts(report), methods]
+    def _notes(self, context: Context) -> list[str]:
+        methods = " ".join(f"{capitalised(sentence)}." for sentence in self._methods(context))
+        return [*self.verdicts(context), methods]
 
-    def _methods(self, report: "Report") -> list[str]:
+    def _methods(self, context: Context) -> list[str]:
         """What decides, how each measure was tested, and how p was adjusted."""
-        design = report.study.design
-        goals = report.asked(Goals)
+        design = context.study.design
+        goals = context.asked(Goals)
         mcnemar = "the exact McNemar test" if design.is_plain else "the exact McNemar test on effective counts"
         tests = {
             "roc_auc": f"{variance_method(design)}'s paired test",
@@ -215,21 +195,21 @@ class Compare(Section):
             )
         return sentences
 
-    def charts(self, report: "Report") -> Charts:
-        ranked = [one for one in report.scores.values() if not one.score.is_yes_no]
-        if not ranked or report.score.steps.absent_class:
+    def charts(self, context: Context) -> Charts:
+        ranked = [one for one in context.for_each_score() if not one.score.is_yes_no]
+        if not ranked or context.score.steps.absent_class:
             return {}
         charts = {
-            "compare-roc": partial(roc_curves, report, ranked),
-            "compare-precision-recall": partial(pr_curves, report, ranked),
+            "compare-roc": partial(roc_curves, context, ranked),
+            "compare-precision-recall": partial(pr_curves, context, ranked),
         }
-        has_room = report.study.design.classes[1].cases >= FEWEST_FOR_LOG_AXIS
-        return charts | ({"compare-roc-log": partial(roc_curves, report, ranked, is_log=True)} if has_room else {})
+        has_room = context.study.design.classes[1].cases >= FEWEST_FOR_LOG_AXIS
+        return charts | ({"compare-roc-log": partial(roc_curves, context, ranked, is_log=True)} if has_room else {})
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         comparisons = []
-        for pair, verdict in zip(self.pairs, self.verdicts(report), strict=True):
-            better = pair.better(report.asked(Level).confidence)
+        for pair, verdict in zip(self.pairs, self.verdicts(context), strict=True):
+            better = pair.better(context.asked(Level).confidence)
             by_measure = {key: difference_json(difference) for key, difference in pair.differences.items()}
             names = {"first": pair.first.name, "second": pair.second.name}
             conclusion = {
@@ -241,13 +221,13 @@ class Compare(Section):
             comparisons.append(names | by_measure.pop("roc_auc") | by_measure | conclusion)
         return {"comparisons": comparisons}
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        prose.methods += self._methods(report)
+    def write(self, context: Context, prose: Prose) -> None:
+        prose.methods += self._methods(context)
         for pair in self.pairs:
             names = f"{quoted(pair.first.name)} minus {quoted(pair.second.name)}"
             with prose.about(names):
                 differences = [
-                    say_difference(prose, key, measure_name(pair, key, report.asked(Goals)), difference)
+                    say_difference(prose, key, measure_name(pair, key, context.asked(Goals)), difference)
                     for key, difference in pair.compared.items()
                     if key in pair.rests_on or difference.p is not None
                 ]
@@ -263,14 +243,14 @@ def _entrant(job: Job, score: Scored) -> Entrant:
     return Entrant(score, point, None)
 
 
-def _about_the_threshold(report: "Report") -> str:
+def _about_the_threshold(context: Context) -> str:
     """Where one score's threshold came from, and what follows from that."""
-    threshold = report.threshold
+    threshold = context[Point].threshold
     if not threshold or (threshold.rule == GIVEN and not threshold.is_default):
         return ""
     caution = ", so optimistic" if threshold.basis is Basis.TUNED else ""
-    origin = capitalised(threshold.origin(report.asked(Goals)))
-    return f"{origin}{caution}. {what_follows(report, report.style)}".strip()
+    origin = capitalised(threshold.origin(context.asked(Goals)))
+    return f"{origin}{caution}. {what_follows(context, context.style)}".strip()
 
 
 def _title_of(pair: Pair) -> str:

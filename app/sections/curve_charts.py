@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,10 +10,9 @@ from ..render.style import Style, stated_percent
 from ..stats.estimate import Estimate, exact_text
 from ..stats.metrics import METRICS
 from ..stats.outline import Outline
-from .areas import LargestFpr
-
-if TYPE_CHECKING:
-    from ..report import Report
+from .areas import Areas, LargestFpr
+from .point import Point
+from .section import Context
 
 _BY_THRESHOLD = ("recall", "precision", "specificity", "f1")
 _LARGEST = np.finfo(float).max
@@ -53,10 +51,10 @@ def roc_chart(title: str, series: Sequence[Series], style: Style) -> Chart:
     )
 
 
-def pr_chart(title: str, series: Sequence[Series], report: "Report") -> Chart:
-    style, prevalence = report.style, report.metrics["prevalence"].value or 0
+def pr_chart(title: str, series: Sequence[Series], context: Context) -> Chart:
+    style, prevalence = context.style, context[Point].metrics["prevalence"].value or 0
     return Chart(
-        title + (f", {report.sample}" if report.sample else ""),
+        title + (f", {context.sample}" if context.sample else ""),
         style.words("Precision against recall at every threshold. A test that guesses stays at the prevalence."),
         Axis(style.words("Recall"), is_percent=style.percent),
         Axis(style.words("Precision"), is_percent=style.percent),
@@ -71,9 +69,9 @@ def overlaid(curves: Sequence[Series]) -> list[Series]:
     ]
 
 
-def shaded(curves: Sequence[Series], report: "Report") -> Iterator[Series]:
+def shaded(curves: Sequence[Series], context: Context) -> Iterator[Series]:
     """The partial areas, if they were asked for."""
-    for look, curve in enumerate(curves if (limit := report.asked(LargestFpr).max_fpr) else ()):
+    for look, curve in enumerate(curves if (limit := context.asked(LargestFpr).max_fpr) else ()):
         within = curve.x <= (limit := limit or 0)
         x, y = (
             np.append(curve.x[within], [limit, limit]),
@@ -82,44 +80,47 @@ def shaded(curves: Sequence[Series], report: "Report") -> Iterator[Series]:
         yield Series("" if look else f"Partial area, to FPR {stated_percent(limit)}", x, y, "shade", look)
 
 
-def _marker(report: "Report", *keys: str) -> Marker | None:
-    threshold, place = report.threshold, [value for key in keys if (value := report.metrics[key].value) is not None]
+def _marker(context: Context, *keys: str) -> Marker | None:
+    threshold, place = (
+        context[Point].threshold,
+        [value for key in keys if (value := context[Point].metrics[key].value) is not None],
+    )
     if not threshold or len(place) < len(keys):
         return None
     label = "Flag nothing" if threshold.value is None else f"Threshold {exact_text(threshold.value)}"
     return Marker(label, *(place or [threshold.limit]))
 
 
-def roc(report: "Report", outline: Outline) -> Chart | None:
-    if (auc := report.metrics["roc_auc"]).value is None:
+def roc(context: Context, outline: Outline) -> Chart | None:
+    if (auc := context[Areas].areas["roc_auc"]).value is None:
         return None
-    curve = roc_curve(labelled(report.score.name, "AUC", auc, report.style.journal), outline)
-    chart = roc_chart("ROC curve", [curve, *shaded([curve], report)], report.style)
-    return replace(chart, marker=_marker(report, "fpr", "recall"), stops=(curve.x[1:], curve.y[1:]))
+    curve = roc_curve(labelled(context.score.name, "AUC", auc, context.style.journal), outline)
+    chart = roc_chart("ROC curve", [curve, *shaded([curve], context)], context.style)
+    return replace(chart, marker=_marker(context, "fpr", "recall"), stops=(curve.x[1:], curve.y[1:]))
 
 
-def precision_recall(report: "Report", outline: Outline) -> Chart | None:
-    if (average := report.metrics["average_precision_step"]).value is None:
+def precision_recall(context: Context, outline: Outline) -> Chart | None:
+    if (average := context[Areas].areas["average_precision_step"]).value is None:
         return None
-    curve = pr_curve(labelled(report.score.name, "AP", average, report.style.journal), outline)
+    curve = pr_curve(labelled(context.score.name, "AP", average, context.style.journal), outline)
     return replace(
-        pr_chart("Precision-recall curve", [curve], report),
-        marker=_marker(report, "recall", "precision"),
+        pr_chart("Precision-recall curve", [curve], context),
+        marker=_marker(context, "recall", "precision"),
         stops=(curve.x[1:], curve.y[1:]),
     )
 
 
-def by_threshold(report: "Report", outline: Outline) -> Chart:
-    thresholds, style = outline.thresholds, report.style
+def by_threshold(context: Context, outline: Outline) -> Chart:
+    thresholds, style = outline.thresholds, context.style
     axis = Axis.around("Threshold", thresholds.min(), thresholds.max(), outline.is_skewed)
     # A row holds from its own threshold until the next looser score. Between sampled rows, a line is nearer the truth.
     along, rows = thresholds, np.arange(len(thresholds))
     if outline.is_whole:
-        loosest = axis.low if report.score.direction == "higher" else axis.high
+        loosest = axis.low if context.score.direction == "higher" else axis.high
         along = np.append(np.repeat(thresholds, 2)[1:], np.clip(loosest * axis.unit, -_LARGEST, _LARGEST))
         rows = np.repeat(rows, 2)
     return Chart(
-        "Metrics against threshold" + (f", {report.sample}" if report.sample else ""),
+        "Metrics against threshold" + (f", {context.sample}" if context.sample else ""),
         style.words("A stricter threshold trades recall for specificity."),
         axis,
         Axis("Value", is_percent=style.percent),
@@ -127,19 +128,19 @@ def by_threshold(report: "Report", outline: Outline) -> Chart:
             Series(style.words(METRICS[key].short), along, METRICS[key].column(outline.counts)[rows], look=look)
             for look, key in enumerate(_BY_THRESHOLD)
         ],
-        marker=_marker(report),
+        marker=_marker(context),
         stops=(thresholds, None),
     )
 
 
-def by_class(report: "Report", outline: Outline) -> Chart:
+def by_class(context: Context, outline: Outline) -> Chart:
     series, classes = [], (("Positives", outline.positives_by_bin, 1), ("Negatives", outline.negatives_by_bin, -1))
     for look, (name, cases, side) in enumerate(classes):
         if total := cases.sum():
             heights = np.concatenate(([0.0], np.repeat(side * cases / total, 2), [0.0]))
             series.append(
                 Series(
-                    f"{name} ({report.score.design.classes[look].cases:,})",
+                    f"{name} ({context.score.design.classes[look].cases:,})",
                     np.repeat(outline.bin_edges, 2),
                     heights,
                     "outline",
@@ -150,9 +151,9 @@ def by_class(report: "Report", outline: Outline) -> Chart:
     return Chart(
         "Scores by class",
         "Positives above the line, negatives below. The less their scores overlap, the better the test.",
-        Axis.around(report.score.name, outline.bin_edges[0], outline.bin_edges[-1], outline.is_skewed),
+        Axis.around(context.score.name, outline.bin_edges[0], outline.bin_edges[-1], outline.is_skewed),
         Axis("Share of the class", reach.min(), reach.max(), is_percent=True),
         series,
-        marker=_marker(report),
+        marker=_marker(context),
         stops=(outline.thresholds, None),
     )

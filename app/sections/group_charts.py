@@ -10,23 +10,24 @@ from ..render.charts.spec import Axis, Chart, Series
 from ..stats.outline import Outline
 from ..stats.threshold_table import ThresholdTable
 from ..text import capitalised, clipped
+from .areas import Areas
 from .curve_charts import labelled, overlaid, roc_chart, roc_curve
 from .measures import KINDS, NAMES
-from .section import Job, Section
+from .point import Point
+from .section import Context, Cost, Job, Section
 
 if TYPE_CHECKING:
-    from ..report import Report
     from .groups import GroupResult
 
 
 MOST_OVERLAID, MOST_DATES_WITH_BARS = 6, 60
 
 
-def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
-    style = report.style
+def forest_or_trend(key: str, groups: Sequence["GroupResult"], context: Context) -> Chart | None:
+    style = context.style
     title = capitalised(NAMES[key])
     kind = KINDS[key]
-    pooled = report.metrics[key].value
+    pooled = (context[Areas].areas if key == "roc_auc" else context[Point].metrics)[key].value
     if pooled is None:
         return None
     is_trend = sum(group.date is not None for group in groups) > 2
@@ -49,7 +50,7 @@ def forest_or_trend(key: str, groups: Sequence["GroupResult"], report: "Report")
         "Groups scatter by chance, and small ones most. The table of differences says which gaps are more than that.",
     )
     if is_trend:
-        axis = _dates(report.study.summary.group_column or "" if report.study.summary else "", groups)
+        axis = _dates(context.study.summary.group_column or "" if context.study.summary else "", groups)
         if len(found) > MOST_DATES_WITH_BARS and bars:  # they would run together
             days, lows, _, highs = np.array(bars, float).T
             series[:2] = [Series(series[1].label, np.append(days, days[::-1]), np.append(lows, highs[::-1]), "shade")]
@@ -81,7 +82,7 @@ def _dates(label: str, groups: Sequence["GroupResult"]) -> Axis:
 class GroupCurves(Section):
     outlines: list[Outline | None]
 
-    is_slow = True
+    cost = Cost.SLOW
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -89,10 +90,10 @@ class GroupCurves(Section):
             return None
         return cls([None if one.steps.absent_class else ThresholdTable(one.ranking).outline for one in groups])
 
-    def chart(self, groups: Sequence["GroupResult"], report: "Report") -> Chart | None:
+    def chart(self, groups: Sequence["GroupResult"], context: Context) -> Chart | None:
         curves = [
-            roc_curve(labelled(clipped(group.name), "AUC", group.metrics["roc_auc"], report.style.journal), outline)
+            roc_curve(labelled(clipped(group.name), "AUC", group.metrics["roc_auc"], context.style.journal), outline)
             for group, outline in zip(groups, self.outlines, strict=True)
             if outline
         ]
-        return roc_chart("ROC curves by group", overlaid(curves), report.style) if curves else None
+        return roc_chart("ROC curves by group", overlaid(curves), context.style) if curves else None

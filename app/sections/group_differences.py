@@ -17,7 +17,7 @@ from ..study import Scored, Study
 from .areas import areas_of, auc_evidence_of, reported
 from .goals import MATCHING
 from .point import Point
-from .section import Job, Section
+from .section import Cost, Job, Section
 from .threshold import Basis
 
 # Comparing several tests takes most of a report's risk of a false claim. This is the part left for their groups.
@@ -32,7 +32,7 @@ class GroupAreas(Section):
     subject_totals: list[Floats | None]  # of each group's influence on its AUC, since groups may share subjects
 
     asks = (Uncertainty,)
-    is_slow = True
+    cost = Cost.SLOW
 
     @classmethod
     def of(cls, job: Job) -> Self | None:

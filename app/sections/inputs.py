@@ -1,24 +1,21 @@
 """What went in: the settings, and the account of how the data were read."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ..cases import BY_COLUMN, Omission, Summary
 from ..errors import Notice
-from ..options import Cells, Display, declared, one_for
+from ..options import Cells, Display, Option, declared
 from ..reading.options import ReadOptions
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_values import Json
 from ..render.prose import Prose
 from ..render.style import stated_percent
 from ..rules import Choice, Number
-from ..study import Study
+from ..study import Scored, Study
 from ..text import capitalised, clipped, counted, listed, quoted
-from .section import Section
-
-if TYPE_CHECKING:
-    from ..report import Report
-
+from .point import Point
+from .section import Context, Section
 
 LABELS_LISTED = 40
 _TEXT = Column("value", "Value", is_text=True)
@@ -31,60 +28,84 @@ _ROLES = {
 }
 
 
-class Settings(Section):
+class OptionsInForce(Section):
     """The options in force, apart from those that say what the data are."""
 
     is_per_score = False
 
-    def _values(self, report: "Report") -> dict[str, object]:
-        return {
-            name: value for name, value in report.options.values.items() if name not in declared(Cells, ReadOptions)
-        }
-
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        known, scores, rows = declared(*report.options.kinds), report.study.scores, []
-        for name, value in self._values(report).items():
-            is_idle = name in ("beta", "power") and value == known[name].default and medium != "complete"
-            if name in declared(Display) or value is None or value is False or is_idle:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        rows = []
+        for option in _options_of(context):
+            is_idle = option.name in ("beta", "power") and context.analysis.value(option.name) == option.default
+            if option.name in declared(Display) or (is_idle and medium != "complete"):
                 continue
-            values, label, rule = value if isinstance(value, tuple) else (value,), known[name].label, known[name].rule
-            titled = [(label, one) for one in values]
-            if name in ("threshold", "direction"):
-                titled = [
-                    (f"{label} of {quoted(one.name)}" if len(scores) > 1 else label, one_for(one.index, values))
-                    for one in scores
-                    if not one.is_prediction
-                ]
-            for title, one in titled:
-                if isinstance(rule, Number) and not isinstance(one, str):
-                    cell = Cell(one, "count" if rule.is_whole else "exact")
-                    cell = Cell(stated_percent(one)) if rule.is_share and medium != "complete" else cell
-                else:
-                    cell = Cell(
-                        rule.choices[one] if isinstance(rule, Choice) else "Yes" if one is True else clipped(one)
-                    )
-                rows.append(Row(name, title, [cell]))
+            for title, value in _titled_values(option, context):
+                rows.append(Row(option.name, title, [_cell_of(option, value, medium)]))
         yield Table("settings", "Settings", "Setting", [_TEXT], rows)
 
-    def json(self, report: "Report") -> Json:
-        settings = self._values(report)
-        if isinstance(threshold := settings.get("threshold"), tuple) and len(threshold) == 1:
-            settings["threshold"] = threshold[0]
-        return {"settings": settings}
+    def json(self, context: Context) -> Json:
+        return {"settings": {option.name: _json_of(option, context) for option in _options_of(context)}}
+
+
+def _options_of(context: Context) -> list[Option]:
+    return [option for name, option in context.analysis.options.items() if name not in declared(Cells, ReadOptions)]
+
+
+def _titled_values(option: Option, context: Context) -> Iterator[tuple[str, Any]]:
+    """Each value that is set, with the title of its row."""
+    by_title = {option.label: context.analysis.value(option.name)}
+    if option.is_per_test:
+        has_several = len(context.study.scores) > 1
+        by_title = {
+            f"{option.label} of {quoted(score.name)}" if has_several else option.label: value
+            for score, value in _by_score(option, context)
+            if not score.is_prediction
+        }
+    for title, value in by_title.items():
+        if option.repeats:
+            yield from ((title, item) for item in value)
+        elif value is not None and value is not False:
+            yield title, value
+
+
+def _by_score(option: Option, context: Context) -> list[tuple[Scored, Any]]:
+    return [(score, context.analysis.value(option.name, score.reference)) for score in context.study.scores]
+
+
+def _cell_of(option: Option, value: Any, medium: Medium) -> Cell:
+    rule = option.rule
+    if isinstance(rule, Number) and not isinstance(value, str):
+        if rule.is_share and medium != "complete":
+            return Cell(stated_percent(value))
+        return Cell(value, "count" if rule.is_whole else "exact")
+    if isinstance(rule, Choice):
+        return Cell(rule.choices[value])
+    return Cell("Yes" if value is True else clipped(value))
+
+
+def _json_of(option: Option, context: Context) -> Any:
+    """Where tests have their own, it is a list in the order of `scores`, or for cuts a dict by name."""
+    if not any(entry.test for entry in context.analysis.entries.get(option.name, ())):
+        value = context.analysis.value(option.name)
+        return [value] if option.name == "direction" else value
+    if option.repeats:
+        return {score.name: values for score, values in _by_score(option, context) if values}
+    return [value for _, value in _by_score(option, context)]
 
 
 class Inputs(Section):
+    reads = (Point,)
     is_per_score = False
 
-    def notices(self, report: "Report") -> Sequence[Notice]:
-        return summary.notices if (summary := report.study.summary) else ()
+    def notices(self, context: Context) -> Sequence[Notice]:
+        return summary.notices if (summary := context.study.summary) else ()
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        if summary := report.study.summary:
-            yield from summary_tables(summary, report.study, medium == "complete")
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        if summary := context.study.summary:
+            yield from summary_tables(summary, context.study, medium == "complete")
 
-    def json(self, report: "Report") -> Json:
-        design, summary = report.study.design, report.study.summary
+    def json(self, context: Context) -> Json:
+        design, summary = context.study.design, context.study.summary
         found: Json = {
             "rows": design.cases,
             "positives": design.classes[0].cases,
@@ -92,11 +113,14 @@ class Inputs(Section):
         }
         if summary:
             found |= {name: value for name, value in vars(summary).items() if name != "notices"}
-            found |= {"clusters": design.subjects, "total_weight": report.counts.total if design.unit else None}
+            found |= {
+                "clusters": design.subjects,
+                "total_weight": context[Point].counts(context.score).total if design.unit else None,
+            }
         return {"input": found}
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        design, summary = report.study.design, report.study.summary
+    def write(self, context: Context, prose: Prose) -> None:
+        design, summary = context.study.design, context.study.summary
         positives, negatives = (one.cases for one in design.classes)
         subjects = f" from {counted(number, 'subject')}" if (number := design.subjects) else ""
         said = [

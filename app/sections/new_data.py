@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_values import Json
@@ -15,11 +15,8 @@ from ..text import capitalised, listed
 from .goals import Goals, merit_of
 from .optimism import resampling_in_words
 from .point import NAMES, Point
-from .section import Job, Section
+from .section import Context, Cost, Job, Section
 from .threshold import Basis
-
-if TYPE_CHECKING:
-    from ..report import Report
 
 # With more cases than this in each class, tuning flatters a rate by less than a percentage point or so.
 LARGEST_CHECKED = 2_000
@@ -36,7 +33,7 @@ class NewData(Section):
 
     asks = (Goals,)
     needs = (Point,)
-    is_slow = True
+    cost = Cost.SLOW
 
     @classmethod
     def is_wanted(cls, job: Job) -> bool:
@@ -63,49 +60,49 @@ class NewData(Section):
     def rates(self) -> dict[str, float | None] | None:
         return {key: self.expected[key] for key in _REPORTED} if self.expected else None
 
-    def remarks(self, report: "Report") -> dict[str, str]:
+    def remarks(self, context: Context) -> dict[str, str]:
         return {
-            key: f"About {report.style.roughly(rate)} on new data"
+            key: f"About {context.style.roughly(rate)} on new data"
             for key, rate in self.expected.items()
             if rate is not None
         }
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        goals = report.asked(Goals)
-        apparent = Effects.of(report[Point].metrics.counts, goals.prevalence, None).rates
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        goals = context.asked(Goals)
+        apparent = Effects.of(context[Point].metrics.counts, goals.prevalence, None).rates
         rows = []
         for key in _REPORTED:
             expected = self.expected.get(key)
             reason = (self.reason or "no resample flagged a case") if expected is None else None
             rows.append(Row(key, METRICS[key].short, [Cell.of(apparent[key]), Cell(expected, "rate", reason=reason)]))
         columns = [Column("apparent", "On these data"), Column("on_new_data", "Expected on new data")]
-        notes = [f"{capitalised(self._method(report))}."] if self.expected else []
+        notes = [f"{capitalised(self._method(context))}."] if self.expected else []
         population = at_prevalence(goals.prevalence)
         title = "How the threshold holds up"
         yield Table("on_new_data", title, "Rate", columns, rows, notes, population, is_for_paper=True)
 
-    def _method(self, report: "Report") -> str:
+    def _method(self, context: Context) -> str:
         return (
             "the rates on new data were estimated by choosing the threshold again in each resample, and scoring it on"
-            f" the cases left out ({resampling_in_words(self.resamples, report.score)})"
+            f" the cases left out ({resampling_in_words(self.resamples, context.score)})"
         )
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         return {"threshold": {"on_new_data": self.rates}}
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         if not self.expected:
             return
-        prose.methods.append(self._method(report))
+        prose.methods.append(self._method(context))
         names = dict(NAMES)
-        if stated := report.asked(Goals).prevalence:
+        if stated := context.asked(Goals).prevalence:
             names["precision"] += f" {at_prevalence(stated)}"
         rates = [
             f"{names[key]} {prose.style.show(self.expected[key])}"
             for key in _REPORTED
             if self.expected[key] is not None
         ]
-        prose.results.append(f"{report.whose}the figures to expect on new data were {listed(rates)}")
+        prose.results.append(f"{context.whose}the figures to expect on new data were {listed(rates)}")
 
 
 def _rates_from(recall: float, specificity: float, prevalence: float) -> dict[str, float | None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..options import Prevalence, Uncertainty, option
 from ..render.document import Cell, Column, Medium, Row, Table
@@ -15,13 +15,10 @@ from ..stats.estimate import Interval
 from ..stats.metrics import METRICS
 from ..study import Scored
 from ..text import capitalised, counted
+from .derivation import Derivation, choosing_rows, whose_figures
 from .goals import BEST_METRICS, Goals, merit_of
-from .section import Job, Section
+from .section import Context, Cost, Job, Section
 from .thresholds import Best
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 _NAMES = {"f1": "F1", "youden": "Youden's J"}
 
@@ -50,35 +47,40 @@ class OutOfBag:
 class Optimism(Section):
     resampled: dict[str, bootstrap.Resampled]
 
-    runs_with = ("bootstrap",)
-    asks, is_slow, is_heavy, views = (Resampling,), True, True, ("choose", "paper")
+    asks = (Resampling, Derivation)
+    reads = (Best,)
+    cost = Cost.HEAVY
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return job.asked(Resampling).bootstrap
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        score = job.score
+        score = job.asked(Derivation).rows_of(job.score, job.study)
         if score.is_prediction:
             return None
         goals = Goals(prevalence=job.asked(Resampling).prevalence)
         rules = {rule: merit_of(rule, score, goals) for rule in _NAMES}
         return cls(score.bootstrap.resample(rules, bootstrap.THOROUGH))
 
-    def found(self, report: "Report") -> dict[str, OutOfBag]:
+    def found(self, context: Context) -> dict[str, OutOfBag]:
         found = {}
         for rule, resampled in self.resampled.items():
             if not resampled:
                 found[rule] = OutOfBag(0, reason=resampled.reason)
                 continue
-            left_out = merits.at_prevalence(resampled.left_out, report.asked(Prevalence).prevalence)
+            left_out = merits.at_prevalence(resampled.left_out, context.asked(Prevalence).prevalence)
             mean = float(METRICS[BEST_METRICS[rule]].quotient(left_out).mean())
-            low, high = resampled.central_thresholds(report.asked(Uncertainty).certainty.tail)
+            low, high = resampled.central_thresholds(context.asked(Uncertainty).certainty.tail)
             found[rule] = OutOfBag(len(resampled), mean, low, high)
         return found
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        goals, rows = report.asked(Goals), []
-        for rule, found in self.found(report).items():
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        goals, rows = context.asked(Goals), []
+        for rule, found in self.found(context).items():
             choice, picked = (
-                report[Best].choices[rule],
+                context[Best].choices[rule],
                 Interval("percentiles", found.threshold_low, found.threshold_high),
             )
             cells = [Cell(choice.value, "number"), Cell(found.out_of_bag, "number", reason=found.reason)]
@@ -90,37 +92,38 @@ class Optimism(Section):
             Column("out_of_bag", "On cases left out"),
             Column("threshold", "Threshold"),
         ]
-        columns.append(Column("picked", f"Central {report.style.level} of thresholds picked"))
+        columns.append(Column("picked", f"Central {context.style.level} of thresholds picked"))
         note = (
-            f"{capitalised(self._method(report))}. Each picks its own best threshold,"
+            f"{capitalised(self._method(context))}. Each picks its own best threshold,"
             " which is then scored on the cases that it left out."
             " That mean is the fairer guide to new data."
         )
-        population = at_prevalence(goals.prevalence)
+        population = whose_figures(context, at_prevalence(goals.prevalence))
         yield Table("bootstrap", "How the best thresholds hold up", "Goal", columns, rows, [note], population)
 
-    def _method(self, report: "Report") -> str:
-        return resampling_in_words(len(self.resampled["f1"]), report.score)
+    def _method(self, context: Context) -> str:
+        return resampling_in_words(len(self.resampled["f1"]), choosing_rows(context))
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         return {
             "best": {
                 rule: {key.replace("reason", "bootstrap_reason"): value for key, value in vars(one).items()}
-                for rule, one in self.found(report).items()
+                for rule, one in self.found(context).items()
             }
         }
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        stated = report.asked(Prevalence).prevalence
-        for rule, found in self.found(report).items():
+    def write(self, context: Context, prose: Prose) -> None:
+        stated = context.asked(Prevalence).prevalence
+        for rule, found in self.found(context).items():
             if found.resamples:
                 best, mean = (
-                    prose.style.show(one, "number") for one in (report[Best].choices[rule].value, found.out_of_bag)
+                    prose.style.show(one, "number") for one in (context[Best].choices[rule].value, found.out_of_bag)
                 )
-                where = f" {at_prevalence(stated)}" if stated and rule == "f1" else ""
+                population = whose_figures(context, at_prevalence(stated) if rule == "f1" else "")
+                where = f" {population}" if population else ""
                 prose.results.append(
-                    f"{report.whose}the best {_NAMES[rule]}{where} was {best},"
-                    f" and averaged {mean} out of bag ({self._method(report)})"
+                    f"{context.whose}the best {_NAMES[rule]}{where} was {best},"
+                    f" and averaged {mean} out of bag ({self._method(context)})"
                 )
 
 

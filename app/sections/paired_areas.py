@@ -15,7 +15,7 @@ from ..stats.differences import Difference, by_standard_error
 from ..stats.intervals import ROUNDING_ERROR, Confidence
 from ..study import Scored
 from .areas import Areas
-from .section import Job, Section
+from .section import Cost, Job, Section
 
 ON_AREAS = ("roc_auc", "average_precision_step")
 # This much of one unseen case's effect, taken as a standard error, keeps the test near its level in the simulation.
@@ -49,7 +49,7 @@ class PairedAreas(Section):
     asks = (Uncertainty,)
     needs = (Areas,)
     is_per_score = False
-    is_slow = True
+    cost = Cost.SLOW
 
     @classmethod
     def of(cls, job: Job) -> Self | None:

@@ -1,25 +1,26 @@
 """What a paper prints: one table of every test or group, and the STARD flow diagram."""
 
 import textwrap
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..cases import OmissionKind
 from ..render.charts.spec import Axis, Caption, Chart, Series
 from ..render.document import BLANK, COUNT_COLUMNS, Cell, Column, Medium, Row, Table
 from ..stats.areas import AREAS
+from ..stats.counts import Counts
+from ..stats.estimate import Estimate
 from ..stats.metrics import METRICS
 from ..text import capitalised, clipped
+from .areas import Areas
+from .at_target import AtTarget
 from .caveats import what_follows
-from .groups import MOST_PRINTED, GroupResult
+from .groups import MOST_PRINTED, Groups
+from .new_data import NewData
 from .point import Point
-from .section import Charts, Section, View
+from .section import Charts, Context, Section
 from .threshold import GIVEN
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 _MEASURES = {
     "recall": "Recall",
@@ -34,39 +35,47 @@ _LINE = 10
 
 
 class Paper(Section):
-    needs, is_per_score, views = (Point,), False, ("paper",)
-    view = View("paper", "For a paper")
+    needs = (Point,)
+    reads = (Areas, Groups, AtTarget, NewData)
+    is_per_score = False
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        if medium == "complete" or (medium == "print" and not report.study.summary):  # it would only repeat
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        if medium == "complete" or (medium == "print" and not context.study.summary):  # it would only repeat
             return
-        each = list(report.scores.values())
+        each = list(context.for_each_score())
         keys = [key for key in _MEASURES if key != "roc_auc" or any(not one.score.is_yes_no for one in each)]
-        has_cut_offs, rows = any(one.threshold for one in each), []
+        has_cut_offs, rows = any(one[Point].threshold for one in each), []
         for one in each:
-            cut_off = [Cell(one.threshold.condition(one.score) if one.threshold else "")] * has_cut_offs
-            name = one.score.name if report.study.summary else "The test"
-            groups = [
-                (f"{name}: {clipped(group.name)}" if len(each) > 1 else clipped(group.name), group)
-                for group in one.groups.values()
+            threshold = one[Point].threshold
+            cut_off = [Cell(threshold.condition(one.score) if threshold else "")] * has_cut_offs
+            name = one.score.name if context.study.summary else "The test"
+            in_groups = one.get(Groups)
+            groups = in_groups.groups[:MOST_PRINTED] if in_groups else []
+            areas = one.get(Areas)
+            overall = ChainMap(areas.areas if areas else {}, one[Point].metrics)  # type: ignore[arg-type]
+            lines: list[tuple[str, Counts[int], Mapping[str, Estimate]]] = [
+                (f"{name}: all" if groups else name, one[Point].counts(one.score), overall)
             ]
-            whole: tuple[str, Report | GroupResult] = (f"{name}: all" if groups else name, one)
-            for title, found in [whole, *groups[:MOST_PRINTED]]:
+            for group in groups:
+                title = f"{name}: {clipped(group.name)}" if len(each) > 1 else clipped(group.name)
+                lines.append((title, group.counts, group.metrics))
+            for title, counts, metrics in lines:
                 figures = [
                     BLANK
                     if key == "roc_auc" and one.score.is_yes_no
-                    else Cell.of(found.metrics[key], (METRICS | AREAS)[key].scale)
+                    else Cell.of(metrics[key], (METRICS | AREAS)[key].scale)
                     for key in keys
                 ]
-                rows.append(Row("test", title, [*cut_off, *(Cell(count, "count") for count in found.counts), *figures]))
+                rows.append(Row("test", title, [*cut_off, *(Cell(count, "count") for count in counts), *figures]))
         columns = [
             *[Column("threshold", "Cut-off")] * has_cut_offs,
             *COUNT_COLUMNS,
             *(Column(key, _MEASURES[key]) for key in keys),
         ]
-        notes = ["The four counts are weighted totals."] * bool(report.study.design.unit)
+        notes = ["The four counts are weighted totals."] * bool(context.study.design.unit)
         for own in each:
-            if own.threshold and (own.threshold.rule != GIVEN or own.threshold.is_default):
+            threshold = own[Point].threshold
+            if threshold and (threshold.rule != GIVEN or threshold.is_default):
                 notes.append(f"{own[Point].rule_in_words(own)} {what_follows(own, own.style.journal)}".strip())
         yield Table(
             "paper",
@@ -75,26 +84,22 @@ class Paper(Section):
             columns,
             rows,
             notes,
-            report.sample,
+            context.sample,
             has_users_titles=True,
             is_joined=True,
             is_journal=True,
             is_for_paper=True,
         )
 
-    def charts(self, report: "Report") -> Charts:
-        return {"flow": partial(_flow, report)} if report.study.summary else {}
-
-    def figures(self, report: "Report") -> list[str]:
-        charts = report.charts()
-        return [*[name for name in ("compare-roc", "groups-roc", "roc") if name in charts][:1], *self.charts(report)]
+    def charts(self, context: Context) -> Charts:
+        return {"flow": partial(_flow, context)} if context.study.summary else {}
 
 
-def _flow(report: "Report") -> Chart:
+def _flow(context: Context) -> Chart:
     """Cases as they were observed, without their weights."""
-    summary, score, design = report.study.summary, report.score, report.study.design
+    summary, score, design = context.study.summary, context.score, context.study.design
     assert summary
-    cells = score.observed(report[Point].limit)
+    cells = score.observed(context[Point].limit)
     unclear = [one for one in summary.omissions if one.kind is OmissionKind.IGNORED_PREDICTION]
     excluded = [
         one

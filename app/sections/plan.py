@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -22,11 +22,7 @@ from ..stats.area_intervals import has_few_out_of_order
 from ..stats.estimate import as_typed, exact_text
 from ..stats.sample_size import MOST_CASES, smallest
 from ..text import counted, listed
-from .section import Charts, Job, Section
-
-if TYPE_CHECKING:
-    from ..report import Report
-
+from .section import Charts, Context, Job, Section
 
 _CLASS_OF = {"sensitivity": "positives", "specificity": "negatives"}
 _RATE = replace(PART, description="above 0% and below 100%, such as 90% or 0.9")
@@ -122,7 +118,7 @@ class Plan(Section):
     def _expected(self, name: str) -> Fraction:
         return self.cases * self.asked.share(name)
 
-    def headlines(self, report: "Report") -> list[Headline]:
+    def headlines(self, context: Context) -> list[Headline]:
         found = [
             Headline(
                 "cases",
@@ -135,12 +131,12 @@ class Plan(Section):
             need = Cell(
                 self.needs_of.get(name, "any"),
                 "count",
-                detail=f"{report.style.show(self._expected(name), 'count')} expected",
+                detail=f"{context.style.show(self._expected(name), 'count')} expected",
             )
             found.append(Headline(noun, noun.capitalize(), "Needed", need))
         return found
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         rows = [Row("cases", "Cases to recruit", [Cell(self.cases, "count")])]
         rows += [
             Row(_CLASS_OF[name], f"{_CLASS_OF[name].capitalize()} needed", [Cell(need, "count")])
@@ -163,11 +159,8 @@ class Plan(Section):
             )
         yield Table("plan", "Sample size", "Figure", [VALUE], rows, notes)
 
-    def charts(self, report: "Report") -> Charts:
-        return {"size": partial(self._chart, report.style)}
-
-    def figures(self, report: "Report") -> list[str]:
-        return ["size"]
+    def charts(self, context: Context) -> Charts:
+        return {"size": partial(self._chart, context.style)}
 
     def _chart(self, style: Style) -> Chart:
         asked, totals = self.asked, np.unique(np.linspace(self.cases / 5, self.cases * 2, 91).round().clip(1))
@@ -198,17 +191,17 @@ class Plan(Section):
             marker=Marker(counted(self.cases, "case"), self.cases),
         )
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         conventions = {"buderer": {"cases": self.buderer}} if self.buderer else {}
         return {noun: self.needs_of.get(name) for name, noun in _CLASS_OF.items()} | {
             "cases": self.cases,
             "conventions": conventions,
         }
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         needs = listed([counted(need, _CLASS_OF[name][:-1]) for name, need in self.needs_of.items()])
         prose.design.append(
-            f"{self._aim(report.style)}, we need {needs}. At a prevalence of {stated_percent(self.asked.prevalence)},"
+            f"{self._aim(context.style)}, we need {needs}. At a prevalence of {stated_percent(self.asked.prevalence)},"
             f" we expect to recruit {counted(self.cases, 'case')} to reach that"
         )
 

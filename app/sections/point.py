@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..errors import Answer, Notice
 from ..options import Uncertainty
@@ -14,15 +14,13 @@ from ..stats.counts import Counts
 from ..stats.estimate import exact_text
 from ..stats.measure import Metric
 from ..stats.metrics import METRICS, Metrics
+from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
+from .derivation import Derivation
 from .goals import Goals
-from .section import Job, Section, View
+from .section import Context, Job, Section
 from .threshold import GIVEN, Basis, Threshold, ThresholdOptions, threshold_of
 from .working import Working, workings
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 _HEADLINES = {
     None: {
@@ -57,8 +55,7 @@ class Point(Section):
     threshold: Threshold | None
     metrics: Metrics
 
-    asks, measures = (ThresholdOptions, Uncertainty), {"From four counts": METRICS}
-    view = View("results", "Results")
+    asks = (ThresholdOptions, Uncertainty)
 
     @classmethod
     def of(cls, job: Job) -> Self:
@@ -73,44 +70,53 @@ class Point(Section):
     def limit(self) -> float:
         return self.threshold.limit if self.threshold else 1.0
 
+    def counts(self, score: Scored) -> Counts[int]:
+        """As users see them: cases, or weighted totals."""
+        return score.amounts(self.metrics.counts)
+
     def estimates(self) -> Metrics:
         return self.metrics
 
-    def cell(self, key: str, report: "Report") -> Cell:
-        return Cell.of(self.metrics[key], METRICS[key].scale, share_of(METRICS[key], report.counts, report.style))
+    def cell(self, key: str, context: Context) -> Cell:
+        return Cell.of(
+            self.metrics[key], METRICS[key].scale, share_of(METRICS[key], self.counts(context.score), context.style)
+        )
 
-    def headlines(self, report: "Report") -> list[Headline]:
+    def headlines(self, context: Context) -> list[Headline]:
         return [
-            Headline(key, *titles, self.cell(key, report)) for key, titles in _HEADLINES[report.style.wording].items()
+            Headline(key, *titles, self.cell(key, context)) for key, titles in _HEADLINES[context.style.wording].items()
         ]
 
-    def workings(self, report: "Report") -> dict[str, Working]:
-        return workings(self.metrics, report.style)
+    def workings(self, context: Context) -> dict[str, Working]:
+        return workings(self.metrics, context.style)
 
-    def rule_in_words(self, report: "Report") -> str:
+    def rule_in_words(self, context: Context) -> str:
         """Empty for a prediction."""
         if not self.threshold:
             return ""
         what = (
             "Nothing is flagged"
             if self.threshold.value is None
-            else f"Positive when {quoted(report.score.name)} {self.threshold.condition(report.score)}"
+            else f"Positive when {quoted(context.score.name)} {self.threshold.condition(context.score)}"
         )
         caution = ", so the figures at it are optimistic" if self.threshold.basis is Basis.TUNED else ""
-        return report.style.words(f"{what}, {self.threshold.origin(report.asked(Goals))}{caution}.")
+        return context.style.words(f"{what}, {self.threshold.origin(context.asked(Goals))}{caution}.")
 
-    def notices(self, report: "Report") -> Iterator[Notice]:
+    def notices(self, context: Context) -> Iterator[Notice]:
         if not (threshold := self.threshold):
             return
-        score, counts, (low, high) = report.score, self.metrics.counts, report.score.ranking.extremes()
+        score, counts, (low, high) = context.score, self.metrics.counts, context.score.ranking.extremes()
         side = "positive" if counts.flagged else "negative"
+        if (group := context.asked(Derivation).group_in(context.study)) and threshold.rule == GIVEN:
+            message = f"{context.whose}the threshold is a fixed number, so it was not chosen on {quoted(group)}."
+            yield Notice("threshold_not_derived", capitalised(message))
         if threshold.rule != GIVEN and not (counts.flagged and counts.cleared):
             message = (
-                f"{report.whose}the threshold for {report.asked(Goals).phrase(threshold.rule)} flags"
+                f"{context.whose}the threshold for {context.asked(Goals).phrase(threshold.rule)} flags"
                 f" {'everyone' if counts.flagged else 'nothing'}."
             )
             yield Notice(
-                "flags_everyone" if counts.flagged else "flags_nothing", capitalised(report.style.words(message))
+                "flags_everyone" if counts.flagged else "flags_nothing", capitalised(context.style.words(message))
             )
         elif threshold.value is not None and not low <= threshold.value <= high:
             where = (
@@ -120,14 +126,14 @@ class Point(Section):
             remedy = (
                 None
                 if score.steps.absent_class
-                else Answer("Use the threshold with the best J", {"threshold": ("youden",)})
+                else Answer("Use the threshold with the best J", {"threshold": (f"{score.reference}=youden",)})
             )
             yield Notice(
-                "threshold_outside", capitalised(f"{report.whose}{where}, so every case is predicted {side}."), remedy
+                "threshold_outside", capitalised(f"{context.whose}{where}, so every case is predicted {side}."), remedy
             )
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
-        counts, design, beta = report.counts, report.score.design, self.metrics.beta
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
+        counts, design, beta = self.counts(context.score), context.score.design, self.metrics.beta
         columns = [
             Column("positive", "Actual positive"),
             Column("negative", "Actual negative"),
@@ -140,33 +146,35 @@ class Point(Section):
         )
         rows = [Row(key, title, [Cell(number, "count") for number in numbers]) for key, title, numbers in lines]
         notes = [
-            self.rule_in_words(report),
+            self.rule_in_words(context),
             f"These are weighted totals of {counted(design.cases, 'case')}." if design.unit else "",
         ]
-        yield Table("matrix", "Confusion matrix", "Prediction", columns, rows, list(filter(None, notes)), report.sample)
+        yield Table(
+            "matrix", "Confusion matrix", "Prediction", columns, rows, list(filter(None, notes)), context.sample
+        )
         rows = [
             Row(
                 key,
                 metric.name + (f" (β = {exact_text(beta)})" if key == "f_beta" else ""),
-                [self.cell(key, report)],
+                [self.cell(key, context)],
                 in_guide=True,
             )
             for key, metric in METRICS.items()
             if key != "f_beta" or beta != 1 or medium == "complete"
         ]
         yield Table(
-            "metrics", "All metrics", "Metric", [replace(VALUE, detail_title="Counts")], rows, population=report.sample
+            "metrics", "All metrics", "Metric", [replace(VALUE, detail_title="Counts")], rows, population=context.sample
         )
 
-    def json(self, report: "Report") -> Json:
-        found: Json = {"counts": report.counts, "metrics": self.metrics}
-        if report.study.summary:
+    def json(self, context: Context) -> Json:
+        found: Json = {"counts": self.counts(context.score), "metrics": self.metrics}
+        if context.study.summary:
             keys = ("value", "rule", "chosen_on", "is_default", "on_new_data")
             found["threshold"] = self.threshold and {key: getattr(self.threshold, key) for key in keys}
         return found
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        score, threshold, whose = report.score, self.threshold, report.whose
+    def write(self, context: Context, prose: Prose) -> None:
+        score, threshold, whose = context.score, self.threshold, context.whose
         if threshold:
             rule = (
                 "no case was test-positive"
@@ -175,26 +183,26 @@ class Point(Section):
             )
             if threshold.rule != GIVEN or threshold.is_default:
                 rule += " at a threshold " if threshold.value is None else ", a threshold "
-                rule += threshold.origin(report.asked(Goals))
+                rule += threshold.origin(context.asked(Goals))
             if threshold.basis is Basis.TUNED:
                 rule += ", so the estimates at it are optimistic"
             prose.methods.append(whose + rule if threshold.value is None else rule)
         kinds = ("true positive", "false positive", "false negative", "true negative")
         tallies = [
             f"{prose.style.show(count, 'count')} {kind}{'s' * (count != 1)}"
-            for count, kind in zip(report.counts, kinds, strict=True)
+            for count, kind in zip(self.counts(context.score), kinds, strict=True)
         ]
         pooled = (
             "in all groups together, including the one that set the threshold, "
             if threshold and threshold.chosen_on
             else ""
         )
-        name = quoted(score.name) if report.study.summary else score.name
+        name = quoted(score.name) if context.study.summary else score.name
         prose.results.append(f"{pooled}{name} gave {'weighted totals of ' * bool(score.design.unit)}{listed(tallies)}")
         names = dict(NAMES)
         where = ""
         if threshold and threshold.basis is Basis.MATCHED and not score.steps.absent_class:
-            del names[report.asked(Goals).target(threshold.rule).measured]  # it is given at the target instead
+            del names[context.asked(Goals).target(threshold.rule).measured]  # it is given at the target instead
             where = "at that threshold, "
         figures = ((name, self.metrics[key], METRICS[key].scale) for key, name in names.items())
         prose.results.append(whose + where + prose.say(*figures))

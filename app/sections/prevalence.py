@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,12 +29,8 @@ from ..stats.prevalence import (
 )
 from ..text import counted
 from .point import NAMES, Point
-from .section import Charts, Job, Section
+from .section import Charts, Context, Cost, Job, Section
 from .thresholds import EFFECT_TITLES
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 RARE = 0.05
 ACROSS, DOWN = 40, 25
@@ -44,7 +40,12 @@ ACROSS, DOWN = 40, 25
 class PrecisionAtPrevalence(Section):
     average: Estimate
 
-    asks, runs_with, is_slow = (Prevalence,), ("prevalence",), True
+    asks = (Prevalence,)
+    cost = Cost.SLOW
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return job.asked(Prevalence).prevalence is not None
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -66,8 +67,12 @@ class AtPrevalence(Section):
     values: dict[str, Estimate]
     expected: dict[str, Estimate]
 
-    runs_with = ("prevalence", "volume")
-    asks, needs, views = (Population,), (Point, PrecisionAtPrevalence), ("results", "choose", "paper")
+    asks = (Population,)
+    needs = (Point, PrecisionAtPrevalence)
+
+    @classmethod
+    def is_wanted(cls, job: Job) -> bool:
+        return bool(job.asked(Population).prevalence or job.asked(Population).volume)
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
@@ -86,13 +91,13 @@ class AtPrevalence(Section):
     def frequencies(self) -> Counts[int] | None:
         return natural_frequencies(self.counts, self.prevalence) if self.prevalence else None
 
-    def headlines(self, report: "Report") -> Iterator[Headline]:
-        for one in report[Point].headlines(report) if self.prevalence else ():
+    def headlines(self, context: Context) -> Iterator[Headline]:
+        for one in context[Point].headlines(context) if self.prevalence else ():
             if one.key in self.values:
-                cell = Cell.of(self.values[one.key], detail=f"{report.style.show(one.cell.value)} in the sample")
+                cell = Cell.of(self.values[one.key], detail=f"{context.style.show(one.cell.value)} in the sample")
                 yield replace(one, title=f"{one.title} at {stated_percent(self.prevalence or 0)}", cell=cell)
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         stated = stated_percent(self.prevalence) if self.prevalence else ""
         if stated:
             rows = [replace(row, title=f"{row.title} at {stated}") for row in measured(self.values, METRICS | AREAS)]
@@ -105,7 +110,7 @@ class AtPrevalence(Section):
             )
         if self.expected:
             rows = [Row(key, EFFECT_TITLES[key], [Cell.of(one, "amount")]) for key, one in self.expected.items()]
-            title = f"Expected in {counted(report.asked(Population).volume or 0, 'case')}"
+            title = f"Expected in {counted(context.asked(Population).volume or 0, 'case')}"
             yield Table(
                 "expected",
                 title,
@@ -115,14 +120,14 @@ class AtPrevalence(Section):
                 population=at_prevalence(self.prevalence),
             )
 
-    def charts(self, report: "Report") -> Charts:
-        return charts_at(self.counts, self.prevalence, report.style) if self.prevalence else {}
+    def charts(self, context: Context) -> Charts:
+        return charts_at(self.counts, self.prevalence, context.style) if self.prevalence else {}
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         found = {"at_prevalence": self.values | {"frequencies": self.frequencies}} if self.prevalence else {}
         return found | ({"expected": {key: one.value for key, one in self.expected.items()}} if self.expected else {})
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         if self.prevalence:
             prose.methods.append(
                 "predictive values were also adjusted by Bayes' rule to a prevalence of"
@@ -131,7 +136,7 @@ class AtPrevalence(Section):
             said = prose.say(
                 *((f"the adjusted {NAMES[key]}", self.values[key], "rate") for key in ("precision", "npv"))
             )
-            prose.results.append(f"{report.whose}{at_prevalence(self.prevalence)}, {said}")
+            prose.results.append(f"{context.whose}{at_prevalence(self.prevalence)}, {said}")
 
 
 def in_words(cases: Counts[int] | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from ..errors import Problem
 from ..options import Beta, OptionSet, option
@@ -18,11 +18,7 @@ from ..stats.metrics import METRICS, Metrics
 from ..stats.prevalence import Factors, natural_frequencies
 from ..text import listed
 from .prevalence import charts_at, in_words
-from .section import Charts, Job, Section
-
-if TYPE_CHECKING:
-    from ..report import Report
-
+from .section import Charts, Context, Job, Section
 
 RATE = Number("from 0% to 100%, such as 90% or 0.9", lambda n: 0 <= n <= 1, is_share=True)
 RATIO = Number("a number from 0 to 10^15", lambda n: 0 <= n <= MAX_COUNT)
@@ -36,10 +32,14 @@ _INDEPENDENCE = (
 
 @dataclass(frozen=True)
 class RateOptions(OptionSet):
-    sensitivity: tuple[float, ...] = option("Sensitivity", RATE, "The share of positives that the test finds.", ())
-    specificity: tuple[float, ...] = option("Specificity", RATE, "The share of negatives that it clears.", ())
-    lr_positive: tuple[float, ...] = option("Positive likelihood ratio", RATIO, "Such as 6.", ())
-    lr_negative: tuple[float, ...] = option("Negative likelihood ratio", RATIO, "Such as 0.2.", ())
+    sensitivity: tuple[float, ...] = option(
+        "Sensitivity", RATE, "The share of positives that the test finds.", (), is_paired=True
+    )
+    specificity: tuple[float, ...] = option(
+        "Specificity", RATE, "The share of negatives that it clears.", (), is_paired=True
+    )
+    lr_positive: tuple[float, ...] = option("Positive likelihood ratio", RATIO, "Such as 6.", (), is_paired=True)
+    lr_negative: tuple[float, ...] = option("Negative likelihood ratio", RATIO, "Such as 0.2.", (), is_paired=True)
     prevalence: float = option(
         "Prevalence", PART, "The pre-test probability, such as 1% or 1 in 200.", is_required=True
     )
@@ -54,7 +54,9 @@ class RateOptions(OptionSet):
             )
         elif first != second or not first:
             yield Problem(
-                "Give each test a sensitivity and a specificity, or both likelihood ratios.", names[first > second]
+                "Give each test a sensitivity and a specificity, or both likelihood ratios.",
+                names[first > second],
+                place=min(first, second),
             )
         elif first > 2:
             yield Problem("Give at most two tests.", names[0])
@@ -115,7 +117,7 @@ class Rates(Section):
             "negative": replace(npv, exact=None if npv.exact is None else 1 - npv.exact),
         }
 
-    def headlines(self, report: "Report") -> list[Headline]:
+    def headlines(self, context: Context) -> list[Headline]:
         subtitle = "Probability of the condition" + ", first test" * bool(self.combined)
         before = Headline(
             "prevalence",
@@ -156,7 +158,7 @@ class Rates(Section):
                 ]
         return found
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         rows = [Row(key, f"After a {key} result", [Cell.of(one)]) for key, one in self.post_test.items()]
         notes = [
             in_words(natural_frequencies(self.tests[0].counts, self.prevalence)),
@@ -186,13 +188,13 @@ class Rates(Section):
             measured(self.tests[0], shown),
         )
         if medium != "page":
-            rows = [Row("step", title, [Cell(" = ".join(steps))]) for title, steps in self.steps(report.style).items()]
+            rows = [Row("step", title, [Cell(" = ".join(steps))]) for title, steps in self.steps(context.style).items()]
             yield Table("arithmetic", "The arithmetic", "Probability", [Column("steps", "Steps", is_text=True)], rows)
 
-    def charts(self, report: "Report") -> Charts:
-        return charts_at(self.tests[0].counts, self.prevalence, report.style)
+    def charts(self, context: Context) -> Charts:
+        return charts_at(self.tests[0].counts, self.prevalence, context.style)
 
-    def json(self, report: "Report") -> Json:
+    def json(self, context: Context) -> Json:
         combined = {
             key: {name: one[name].value for name in _OF_COMBINED} | {"assumption": _INDEPENDENCE}
             for key, one in self.combined.items()
@@ -200,7 +202,7 @@ class Rates(Section):
         found = {"post_test": {key: one.value for key, one in self.post_test.items()}, "metrics": self.tests[0]}
         return found | {"frequencies": natural_frequencies(self.tests[0].counts, self.prevalence)} | combined
 
-    def write(self, report: "Report", prose: Prose) -> None:
+    def write(self, context: Context, prose: Prose) -> None:
         show, first = prose.style.show, self.tests[0]
         prose.methods.append(
             "post-test probabilities follow by Bayes' rule from a pre-test probability of"

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..errors import Answer, Problem, refusal
-from ..options import check_one_each, one_for, option
-from ..rules import Number, Text
+from ..errors import Problem, refusal
+from ..options import option
+from ..rules import Number
 from ..stats.estimate import exact_text
 from ..study import Scored, Study
 from ..text import listed, quoted
+from .derivation import Derivation
 from .goals import BEST_METRICS, MATCHING, TARGET_OPTIONS, Goals, choose
 
 AUTO = "auto"
@@ -21,23 +22,24 @@ _LIMITS = ("min_specificity", "max_fpr", "max_flagged")  # which flagging nothin
 
 
 @dataclass(frozen=True)
-class ThresholdOptions(Goals):
-    threshold: tuple[float | str, ...] = option(
+class ThresholdOptions(Goals, Derivation):
+    threshold: float | str = option(
         "Threshold",
         Number("a number such as 0.5, or a rule such as youden", words=(*RULES, AUTO, FLAG_NOTHING)),
         "A number, or a rule such as youden. A score equal to it is predicted positive.",
-        (AUTO,),
+        AUTO,
+        is_per_test=True,
     )
-    choose_on: str | None = option("Choose the threshold on", Text(), "A group. The others then validate it.")
+
+    @property
+    def lacks_target(self) -> bool:
+        return self.threshold in TARGET_OPTIONS and self.threshold not in self.targets
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        for rule in dict.fromkeys(self.threshold):
-            if rule in TARGET_OPTIONS and rule not in self.targets:
-                targets = listed(TARGET_OPTIONS[str(rule)], "or")
-                yield Problem(f"The rule {rule} needs its target, {targets}.", "threshold")
-        if self.choose_on and not any(wanted in (*RULES, AUTO) for wanted in self.threshold):
-            yield Problem("To choose the threshold on a group, give it as a rule, such as youden.", "threshold")
+        if self.lacks_target:
+            targets = listed(TARGET_OPTIONS[str(self.threshold)], "or")
+            yield Problem(f"The rule {self.threshold} needs its target, {targets}.", "threshold")
 
 
 class Basis(Enum):
@@ -71,41 +73,21 @@ class Threshold:
 
 
 def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Threshold:
-    ranked_scores = sum(not other.is_prediction for other in study.scores)
-    if len(asked.threshold) != ranked_scores:
-        check_one_each("threshold", asked.threshold, len(study.scores))
-    group = group_named(asked.choose_on, study, "choose_on") if asked.choose_on else None
-    wanted = one_for(score.index, asked.threshold)
-    is_default = wanted == AUTO
-    if is_default:
-        wanted = _default_for(score, is_chosen_on_a_group=group is not None)
+    chosen_on = asked.group_in(study)
+    is_default = asked.threshold == AUTO
+    wanted = _default_for(score, is_chosen_on_a_group=chosen_on is not None) if is_default else asked.threshold
     if not isinstance(wanted, str):
         return Threshold(wanted, GIVEN, None, is_default, Basis.FIXED, wanted)
     if wanted == FLAG_NOTHING:
         return Threshold(None, GIVEN, None, is_default, Basis.FIXED, score.beyond_all)
 
-    choice = choose(score if group is None else score.groups[group], [wanted], asked)[wanted]
+    choice = choose(asked.rows_of(score, study), [wanted], asked)[wanted]
     if not choice.counts and not (choice.nearest and wanted in _LIMITS):
         message = f"{quoted(score.name)} has no threshold for {asked.phrase(wanted)}: {choice.reason}."
         raise refusal(message, "threshold")
-    chosen_on = None if group is None else study.groups[group].name
-    basis = _basis_of(wanted, score, choice.threshold, is_on_some_rows=group is not None and len(study.groups) > 1)
+    basis = _basis_of(wanted, score, choice.threshold, is_on_some_rows=chosen_on is not None and len(study.groups) > 1)
     limit = score.beyond_all if choice.threshold is None else choice.threshold
     return Threshold(choice.threshold, wanted, chosen_on, is_default, basis, limit)
-
-
-def group_named(name: str, study: Study, field: str) -> int:
-    """The place of the group with this name, in any case if none has it exactly."""
-    names = [group.name for group in study.groups]
-    if not names:
-        raise refusal("There are no groups. Give the group column too.", field)
-    if name in names:
-        return names.index(name)
-    folded = [known.casefold() for known in names]
-    if name.casefold() in folded:
-        return folded.index(name.casefold())
-    answers = [Answer(f"Use {quoted(known)}", {field: (known,)}) for known in names]
-    raise refusal(f"There is no group {quoted(name)}.", field, answers)
 
 
 def _default_for(score: Scored, is_chosen_on_a_group: bool) -> float | str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from ..options import Beta, Prevalence
 from ..render.document import BLANK, COUNT_COLUMNS, VALUE, Cell, Column, Medium, Row, Table
@@ -15,13 +15,11 @@ from ..stats.metrics import METRICS
 from ..stats.prevalence import Effects
 from ..study import Scored
 from ..text import counted
-from .goals import BEST_METRICS, OPTIMISED, TARGET_OPTIONS, Goals, choose
-from .section import Job, Section, View
+from .derivation import Derivation, choosing_rows, whose_figures
+from .goals import BEST_METRICS, OPTIMISED, Goals, choose
+from .point import Point
+from .section import Context, Cost, Job, Section
 from .threshold import GIVEN
-
-if TYPE_CHECKING:
-    from ..report import Report
-
 
 EFFECT_TITLES = {
     "recall": "Recall",
@@ -38,8 +36,8 @@ EFFECT_TITLES = {
 class Suggestions(Section):
     choices: dict[str, Pick]
 
-    def json(self, report: "Report") -> Json:
-        goals, score = report.asked(Goals), report.score
+    def json(self, context: Context) -> Json:
+        goals, score = context.asked(Goals), choosing_rows(context)
 
         def described(choice: Pick) -> Json:
             found = vars(choice) | {"nearest": choice.nearest and described(choice.nearest)}
@@ -61,56 +59,46 @@ class Suggestions(Section):
 
 @dataclass(frozen=True)
 class Targets(Suggestions):
-    runs_with = tuple(name for names in TARGET_OPTIONS.values() for name in names)
-    asks, is_slow, views = (Goals,), True, ("choose", "paper")
+    asks = (Goals, Derivation)
+    cost = Cost.SLOW
 
     @classmethod
-    def of(cls, job: Job) -> Self | None:
+    def is_wanted(cls, job: Job) -> bool:
+        return bool(job.asked(Goals).targets) and not job.score.is_prediction
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
         goals = job.asked(Goals)
-        return cls(choose(job.score, goals.targets, goals)) if goals.targets and not job.score.is_prediction else None
+        return cls(choose(job.asked(Derivation).rows_of(job.score, job.study), goals.targets, goals))
 
 
 @dataclass(frozen=True)
 class Best(Suggestions):
     """Best F1, J and F-beta. Its table shows the targets' thresholds too."""
 
-    asks, is_slow = (Beta, Prevalence), True
-    view = View(
-        "choose",
-        "Choose a threshold",
-        (
-            "min_recall",
-            "min_specificity",
-            "max_fpr",
-            "min_precision",
-            "capacity",
-            "max_flagged",
-            "volume",
-            "cost_fp",
-            "cost_fn",
-            "prevalence",
-            "bootstrap",
-        ),
-    )
+    asks = (Beta, Prevalence, Derivation)
+    reads = (Point, Targets)
+    cost = Cost.SLOW
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
         if job.score.is_prediction:
             return None
         goals = Goals(beta=job.asked(Beta).beta, prevalence=job.asked(Prevalence).prevalence)
-        choices = choose(job.score, list(BEST_METRICS)[: 2 if goals.beta == 1 else 3], goals)
+        rows = job.asked(Derivation).rows_of(job.score, job.study)
+        choices = choose(rows, list(BEST_METRICS)[: 2 if goals.beta == 1 else 3], goals)
         return cls(choices | {"f_beta": choices.get("f_beta", choices["f1"])})
 
-    def shown(self, report: "Report") -> dict[str, Pick]:
-        found = self.choices | (targets.choices if (targets := report.get(Targets)) else {})
-        return {rule: choice for rule, choice in found.items() if rule != "f_beta" or report.asked(Beta).beta != 1}
+    def shown(self, context: Context) -> dict[str, Pick]:
+        found = self.choices | (targets.choices if (targets := context.get(Targets)) else {})
+        return {rule: choice for rule, choice in found.items() if rule != "f_beta" or context.asked(Beta).beta != 1}
 
-    def tables(self, report: "Report", medium: Medium) -> Iterator[Table]:
+    def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         """At a stated prevalence the four counts, which are the sample's, get a table of their own."""
-        goals, score, in_use = report.asked(Goals), report.score, report.threshold
+        goals, score, in_use = context.asked(Goals), choosing_rows(context), context[Point].threshold
         assert in_use
         current = Pick(in_use.value, None, score.ranking.at(in_use.limit))
-        choices = {"in_use": current} | self.shown(report)
+        choices = {"in_use": current} | self.shown(context)
         keys = [
             key for key in EFFECT_TITLES if goals.volume or key in ("recall", "specificity", "precision", "flagged")
         ]
@@ -159,17 +147,32 @@ class Best(Suggestions):
                 )
             )
             sample_rows.append(Row(rule, title, tallies))
-        yield Table("best", "Best thresholds", "Goal", columns, rows, list(_notes(choices, goals, score)), at_stated)
+        yield Table(
+            "best",
+            "Best thresholds",
+            "Goal",
+            columns,
+            rows,
+            list(_notes(choices, goals, score)),
+            whose_figures(context, at_stated),
+        )
         if medium == "page":
-            yield self.brief(report)
+            yield self.brief(context)
         elif at_stated:
             yield Table(
-                "best", "Counts at those thresholds", "Goal", COUNT_COLUMNS, sample_rows, population=report.sample
+                "best",
+                "Counts at those thresholds",
+                "Goal",
+                COUNT_COLUMNS,
+                sample_rows,
+                population=whose_figures(context, context.sample),
             )
 
-    def brief(self, report: "Report") -> Table:
-        goals, in_use = report.asked(Goals), report.threshold and report.threshold.value
-        choices = {rule: one for rule, one in self.shown(report).items() if rule in BEST_METRICS}
+    def brief(self, context: Context) -> Table:
+        goals = context.asked(Goals)
+        threshold = context[Point].threshold
+        in_use = threshold.value if threshold else None
+        choices = {rule: one for rule, one in self.shown(context).items() if rule in BEST_METRICS}
         rows = [
             Row(
                 rule,
@@ -180,7 +183,7 @@ class Best(Suggestions):
             )
             for rule, one in choices.items()
         ]
-        notes = list(_notes(choices, Goals(beta=goals.beta), report.score))
+        notes = list(_notes(choices, Goals(beta=goals.beta), context.score))
         return Table(
             "best_in_brief",
             "Best thresholds",
@@ -188,18 +191,20 @@ class Best(Suggestions):
             [Column("threshold", "Threshold"), VALUE],
             rows,
             notes,
-            at_prevalence(goals.prevalence),
+            whose_figures(context, at_prevalence(goals.prevalence)),
         )
 
-    def write(self, report: "Report", prose: Prose) -> None:
-        goals, in_use = report.asked(Goals), report.threshold
+    def write(self, context: Context, prose: Prose) -> None:
+        goals, in_use = context.asked(Goals), context[Point].threshold
         if not in_use or in_use.rule != GIVEN or in_use.is_default:
             return
-        matches = [(rule, one) for rule, one in self.shown(report).items() if in_use.value in (one.nearest or one).ties]
-        if matches and not report.score.is_yes_no:
+        matches = [
+            (rule, one) for rule, one in self.shown(context).items() if in_use.value in (one.nearest or one).ties
+        ]
+        if matches and not context.score.is_yes_no:
             named = "; ".join(f"{'the nearest to ' * bool(one.nearest)}{goals.phrase(rule)}" for rule, one in matches)
             prose.methods.append(
-                f"{report.whose}this threshold is one suggested by these same data ({named});"
+                f"{context.whose}this threshold is one suggested by these same data ({named});"
                 " if it was chosen that way, the estimates at it are likely to be optimistic"
             )
 

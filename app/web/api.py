@@ -5,19 +5,21 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import IO, Any
+from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import ClientDisconnected
 
-from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, study_of
+from ..analysis import Analysis
+from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, read_study
 from ..errors import InputError, refusal
 from ..exports.formats import FORMATS, format_for
 from ..files import size_of
-from ..options import Options
 from ..reading.formats.sources import is_packed, open_file
 from ..reading.options import ReadOptions
-from ..report import Report, analyse
+from ..results import Results, analyse
 from ..rules import Switch
 from ..settings import MEGABYTE
 from ..stats.bootstrap import on_progress
@@ -35,25 +37,26 @@ def _refused(error: InputError) -> Response:
 
 @blueprint.post(f"/<any({', '.join(WITHOUT_DATA)}):name>")
 def calculate(name: str) -> Response:
-    options, format_ = _checked(WITHOUT_DATA[name], _json_options())
-    return _respond(WITHOUT_DATA[name].report(options), format_)
+    analysis, format_ = _checked(WITHOUT_DATA[name], _json_options())
+    return _respond(WITHOUT_DATA[name].results(analysis), format_)
 
 
 @blueprint.post("/analyze")
 def analyze() -> Response:
-    settings, is_multipart = context.current().settings, request.mimetype == "multipart/form-data"
+    settings = context.current().settings
     request.max_content_length = settings.upload_bytes + MEGABYTE
-    options, format_ = _checked(ANALYZE, request.form.items(multi=True) if is_multipart else ())
+    is_multipart = request.mimetype == "multipart/form-data"
+    analysis, format_ = _checked(ANALYZE, request.form.items(multi=True) if is_multipart else ())
     with _upload() if is_multipart else _body() as (file, name):
         context.turn_to_read(size_of(file), is_packed(file))
-        reading = options.of(ReadOptions)
-        study = study_of(lambda: open_file(file, reading, settings), name, reading, options, settings)
+        open_table = partial(open_file, file, analysis.of(ReadOptions), settings)
+        study, analysis = read_study(open_table, name, analysis, settings)
     token = on_progress.set(lambda done, total: context.check_deadline())
     try:
-        report = analyse(study, options, ANALYZE.sections, context.in_turn(study))
+        results = analyse(study, analysis, ANALYZE.sections, context.in_turn(study))
     finally:
         on_progress.reset(token)
-    return _respond(report, format_)
+    return _respond(results, format_)
 
 
 @contextlib.contextmanager
@@ -82,22 +85,25 @@ def _json_options() -> Iterator[tuple[str, str]]:
         body = None
     if not isinstance(body, dict):
         raise refusal('The body must be a JSON object, such as {"tp": 80, "fp": 20, "fn": 20, "tn": 80}.', "body")
-    return (
-        (name, str(one))
-        for name, value in body.items()
-        for one in (value if isinstance(value, list) else [value])
-        if one is not None
-    )
+    for name, value in body.items():
+        for item in value if isinstance(value, list) else [value]:
+            if item is not None:
+                yield name, str(item)
 
 
-def _checked(calculator: Calculator, in_body: Iterable[tuple[str, str]]) -> tuple[Options, str]:
+def _checked(calculator: Calculator, in_body: Iterable[tuple[str, str]]) -> tuple[Analysis, str]:
+    """The analysis that the query and the body ask for, and the report's format."""
+    # Werkzeug groups a query's values by name, which would lose the order in which the tests were named.
+    in_query = parse_qsl(request.query_string.decode(errors="replace"), keep_blank_values=True)
+    pairs = [(name.replace("-", "_"), text) for name, text in (*in_query, *in_body)]
     given: dict[str, list[str]] = {}
-    for name, text in (*request.args.items(multi=True), *in_body):
-        known = calculator.options.get(name := name.replace("-", "_"))
-        given.setdefault(name, []).append(text or "yes" if known and isinstance(known.rule, Switch) else text)
+    for name, text in pairs:
+        option = calculator.options.get(name)
+        is_bare_switch = not text and option and isinstance(option.rule, Switch)
+        given.setdefault(name, []).append("yes" if is_bare_switch else text)
     format_ = format_for(None, given.pop("format", ["json"])[-1] or "json")
-    return calculator.check(given), format_
+    return calculator.check(given).named_in(name for name, _ in pairs), format_
 
 
-def _respond(report: Report, format_: str) -> Response:
-    return Response(rendered(report, format_), mimetype=FORMATS[format_].media_type)
+def _respond(results: Results, format_: str) -> Response:
+    return Response(rendered(results, format_), mimetype=FORMATS[format_].media_type)

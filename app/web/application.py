@@ -10,12 +10,14 @@ from ..settings import Settings
 from . import (
     api,
     calculator_views,
+    change_views,
     context,
     dataset_views,
     errors,
     guide_views,
     intake_views,
     security,
+    source_views,
     template_helpers,
 )
 
@@ -36,6 +38,8 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
         *calculator_views.blueprints,
         intake_views.blueprint,
         dataset_views.blueprint,
+        change_views.blueprint,
+        source_views.blueprint,
         guide_views.blueprint,
         api.blueprint,
     ):

@@ -1,98 +1,97 @@
-"""The calculators that need no data: four counts, rates, and planning. Their inputs are all in the URL."""
+"""The calculators that need no data: four counts, rates, and planning. Their analysis is all in the query."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 from flask import Blueprint, Response, abort, make_response, render_template
 
 from ..calculators import COUNTS, PLAN, RATES, Calculator
 from ..errors import InputError
-from ..report import Report
-from .dataset_request import report_context
+from ..results import Results
+from .calculator_forms import TABS, fields_of, tab_for
 from .downloads import chart_download, report_download
-from .forms import OptionsForm, Texts, validated
+from .forms import drafted, form_for, query_of
 from .links import Links
-from .preferences import query_with_preferences
+from .preferences import overriding_preferences, query_with_preferences
+from .template_helpers import shown_with
 
-# Each calculator's forms, by name: its title, and the worked example that it opens with. The first is the usual one.
-FORMS: dict[str, dict[str, tuple[str, Mapping[str, str]]]] = {
-    "counts": {"counts": ("Four counts", {"tp": "80", "fp": "20", "fn": "20", "tn": "80"})},
-    "rates": {
-        "rates": ("Sensitivity and specificity", {"sensitivity": "90%", "specificity": "91%", "prevalence": "1%"}),
-        "ratios": ("Likelihood ratios", {"lr_positive": "6", "lr_negative": "0.2", "prevalence": "25%"}),
-    },
-    "plan": {
-        "estimate": (
-            "Estimate a rate",
-            {"sensitivity": "90%", "specificity": "85%", "margin": "5%", "prevalence": "10%"},
-        ),
-        "exceed": (
-            "Exceed a minimum",
-            {
-                "sensitivity": "95%",
-                "sensitivity_above": "85%",
-                "specificity": "90%",
-                "specificity_above": "80%",
-                "power": "90%",
-                "prevalence": "20%",
-            },
-        ),
-        "auc": ("Estimate an AUC", {"auc": "0.8", "margin": "0.05", "prevalence": "25%"}),
-    },
-}
-_OPTIONAL = {"prevalence", "volume"}  # in the four counts, where a slip in these spoils only their own section
+_SPOIL_ONLY_THEIR_OWN = {"prevalence", "volume"}  # a slip in these leaves the four counts answered
 
 
-def _form_name(calculator: Calculator, given: Texts) -> str:
-    """The one that the URL names, or else the one that its options belong to."""
-    forms = FORMS[calculator.name]
-    usual, *others = forms
-    told = (name for name in others if given.keys() & (forms[name][1].keys() - forms[usual][1].keys()))
-    return name if (name := given.getlist("form")[-1:] and given["form"][-1]) and name in forms else next(told, usual)
+class Calculation:
+    """What one request asks of a calculator, with the results if its form is complete."""
 
+    def __init__(self, calculator: Calculator) -> None:
+        self.calculator = calculator
+        self.tabs = TABS[calculator.name]
+        self.given = query_with_preferences()
+        self.tab = tab_for(self.tabs, self.given)
+        # An empty field counts as given, so that an emptied form does not turn back into the example.
+        self.is_example = not self.given.keys() & (fields_of(self.tabs) - {"prevalence"})
+        example = {name: [text] for name, text in self.tab.example.items()} if self.is_example else {}
+        self.typed = drafted(calculator.kinds, example | self.given)
+        # What was typed under another tab waits there, and plays no part here.
+        elsewhere = fields_of(self.tabs) - self.tab.example.keys() if "form" in self.given else set()
+        self.analysis = self.typed.changing(**dict.fromkeys(elsewhere))
+        self.form = form_for(self.analysis)
+        self.results = self._results()
 
-def _calculate(calculator: Calculator) -> tuple[OptionsForm, Report | None, dict[str, object]]:
-    given = query_with_preferences()
-    name = _form_name(calculator, given)
-    example = FORMS[calculator.name][name][1]
-    is_example = not given.keys() & example.keys() - {"prevalence"}
-    form = validated(calculator.kinds, {key: [text] for key, text in example.items() if is_example} | given)
-    report = None
-    if form.errors.keys() <= (_OPTIONAL if calculator is COUNTS else set()):
-        try:
-            if problems := form.options().problems():
-                raise InputError(*problems)
-            report = calculator.report(form.options())
-        except InputError as error:
-            form.show(error.problems)
-    return form, report, {"forms": FORMS[calculator.name], "form_name": name, "is_example": is_example}
+    def _results(self) -> Results | None:
+        tolerated = _SPOIL_ONLY_THEIR_OWN if self.calculator is COUNTS else set()
+        if self.form.errors.keys() - tolerated:
+            return None
+        problems = self.analysis.conflicts()
+        if not problems:
+            try:
+                return self.calculator.results(self.analysis)
+            except InputError as error:
+                problems = list(error.problems)
+        # A tab that has just been opened is incomplete, but the user has made no mistake yet.
+        is_just_opened = "form" in self.given and not self.given.keys() >= self.tab.example.keys()
+        if not is_just_opened:
+            self.form.show(problems)
+        return None
+
+    def links(self) -> Links:
+        query = query_of(self.typed)
+        if len(self.tabs) > 1:
+            query["form"] = [self.tab.key]
+        return Links(self.calculator.name, overriding_preferences(query))
+
+    def url_of_tab(self, key: str) -> str:
+        """It keeps whatever the user typed. An example gives way to that tab's own."""
+        links = self.links()
+        if self.is_example:
+            links = replace(links, query=links.query.without(self.tab.example.keys() - self.given.keys()))
+        return links.to(".page", form=key)
+
+    def page(self) -> Response:
+        known = {"calculation": self, "form": self.form, "links": self.links()}
+        html = render_template(f"{self.calculator.name}.html", **known, **shown_with(self.results))
+        return make_response(html, 422 if self.form.errors else 200)
+
+    def to_download(self) -> Results:
+        """An incomplete form ends the request with its page."""
+        if self.form.errors or self.results is None:
+            page = self.page()
+            page.status_code = 422
+            abort(page)
+        return self.results
 
 
 def blueprint_for(calculator: Calculator, prefix: str) -> Blueprint:
     blueprint = Blueprint(calculator.name, __name__, url_prefix=prefix)
 
-    def shown(form: OptionsForm, report: Report | None, more: dict[str, object]) -> Response:
-        html = render_template(
-            f"{calculator.name}.html", form=form, links=Links(form.changed()), **report_context(report), **more
-        )
-        return make_response(html, 422 if form.errors else 200)
-
-    def to_download() -> Report:
-        form, report, more = _calculate(calculator)
-        if form.errors or report is None:
-            abort(shown(form, report, more))
-        return report
-
     @blueprint.get("" if prefix else "/")
     def page() -> Response:
-        return shown(*_calculate(calculator))
+        return Calculation(calculator).page()
 
     @blueprint.get("/report.<any(csv, pdf, docx):format_>")
     def report(format_: str) -> Response:
-        return report_download(to_download(), format_)
+        return report_download(Calculation(calculator).to_download(), format_)
 
     @blueprint.get("/charts/<name>.<any(svg, png):format_>")
     def chart(name: str, format_: str) -> Response:
-        return chart_download(to_download(), name, format_)
+        return chart_download(Calculation(calculator).to_download(), name, format_)
 
     return blueprint
 

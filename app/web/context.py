@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from flask import Flask, current_app, g, request, session
 
-from ..sections.section import Section, Task
+from ..sections.section import Cost, Section, Task
 from ..settings import MEGABYTE, Settings
 from ..study import Study
 from .cache import ResultCache
@@ -134,10 +134,13 @@ def turn_to_read(size: int, is_packed: bool) -> bool:
 
 
 def turn_for(task: Task, study: Study) -> bool:
+    """Takes a turn if the task is costly on these data. True if it had to wait."""
     check_deadline()
-    is_large = len(study.design.truth) > LARGE_CASES or (task.section.is_heavy and study.design.cases > LARGE_CASES)
-    is_costly = task.section.is_heavy or (task.section.is_slow and is_large)
-    return take_turn("large" if is_large else "small") if is_costly else False
+    has_many_rows = len(study.design.truth) > LARGE_CASES
+    if task.section.cost is Cost.HEAVY:
+        is_large = has_many_rows or study.design.cases > LARGE_CASES
+        return take_turn("large" if is_large else "small")
+    return task.section.cost is Cost.SLOW and has_many_rows and take_turn("large")
 
 
 def in_turn(study: Study) -> Callable[[Task, Callable[[], Section | None]], Section | None]:

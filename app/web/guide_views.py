@@ -10,7 +10,9 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from ..sections import ANALYSES
+from ..stats.areas import AREAS
+from ..stats.calibration import CALIBRATION_MEASURES
+from ..stats.metrics import METRICS
 from . import context
 
 blueprint = Blueprint("guide", __name__)
@@ -35,7 +37,7 @@ def _way_back() -> dict[str, str]:
 
 @blueprint.get("/guide")
 def guide() -> str:
-    groups = {title: measures for section in ANALYSES for title, measures in section.measures.items()}
+    groups = {"From four counts": METRICS, "From scores": AREAS, "From probabilities": CALIBRATION_MEASURES}
     return render_template("guide.html", groups=groups)
 
 

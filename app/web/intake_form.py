@@ -1,51 +1,121 @@
-"""The form that takes a paste or a file, with what it shows of data that are already stored."""
+"""The form that takes a paste or a file. Data are stored before they are read, so no refusal can lose them."""
 
-from typing import Any
+import contextlib
+import io
+from dataclasses import replace
+from typing import IO, Any
 
 from flask_wtf import FlaskForm
 from flask_wtf.file import FileField
 from wtforms import HiddenField, TextAreaField
 
 from ..calculators import ANALYZE
+from ..errors import TooLarge
+from ..files import size_of
+from ..text import clipped
+from . import context, errors
 from .forms import Texts, form_class
-from .store import StoredDataset
+from .store import NotKept, Origin, OverShare, StoredDataset
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
-PREVIEW_BYTES, PREVIEW_LINES = 1_000, 5
+PREVIEW_BYTES = 1_000
+PREVIEW_LINES = 5
 _OptionFields: Any = form_class(ANALYZE.kinds)
 
 
 class IntakeForm(FlaskForm, _OptionFields):
     paste = TextAreaField("Paste labels and scores")
     file = FileField("Or choose or drop a file")
-    kept = HiddenField()
+    kept = HiddenField()  # the ID of stored data, which are used unless others are given
+    family = HiddenField()  # of the data that these follow, so that all are deleted together
     use = HiddenField()  # "paste" or "file", where there are both
 
     kept_data: StoredDataset | None = None
     kept_preview = ""
-
-    @property
-    def rows(self) -> str:
-        return "" if (self.paste.data or " ").isspace() else str(self.paste.data)
-
-    @property
-    def is_undecided(self) -> bool:
-        return bool(self.rows and self.file.data and not self.use.data)
+    status = 422  # of the page that shows its errors
 
     @classmethod
-    def showing(cls, stored: StoredDataset, given: Texts) -> "IntakeForm":
-        form = cls(formdata=Texts(given | {"use": ["file"]}), meta={"csrf": False})
+    def showing(cls, stored: StoredDataset, options: Texts | None = None) -> "IntakeForm":
+        form = cls(formdata=Texts({**(options or {}), "use": ["file"]}), meta={"csrf": False})
         form.validate()
         form.show_data(stored)
         return form
 
+    @property
+    def rows(self) -> str:
+        """What was pasted, unless it is only space."""
+        text = self.paste.data or ""
+        return "" if text.isspace() else text
+
+    def accept(self, earlier: StoredDataset | None = None) -> StoredDataset | None:
+        """The data that were sent, stored. Or None, with the form ready to be shown again beside its errors."""
+        is_valid = self.validate()
+        if "csrf_token" in self.errors:
+            self.form_errors = [errors.STALE_FORM]
+        try:
+            stored = self._store(earlier)
+        except TooLarge as error:
+            self.file.errors = [error.problems[0].message]
+        except NotKept:
+            self.paste.errors = ["The data that you sent earlier are no longer kept. Paste or choose them again."]
+        except (OSError, OverShare) as error:
+            self.status, _, message = errors.explain(error)
+            self.paste.errors = [message]
+        else:
+            if stored is None:
+                self.paste.errors = ["There is no data. Paste labels and scores, or choose a file."]
+                return None
+            if self.rows and self.file.data and not self.use.data:
+                self.use.errors = ["There are both rows and a file. Choose which to use."]
+            elif is_valid:
+                return stored
+            self.show_data(stored)
+        return None
+
     def show_data(self, stored: StoredDataset) -> None:
         """A small paste comes back to be edited. Anything else is named, and used again unless replaced."""
+        self.family.data = stored.family
         is_paste = stored.origin.is_editable
-        is_whole = is_paste and stored.size <= MOST_EDITABLE_BYTES
         with stored.source() as source:
-            text = source.read(stored.size if is_whole else PREVIEW_BYTES).decode(errors="replace")
-        self.paste.data = text if is_whole else "" if is_paste else self.rows or stored.typed_rows()
-        self.kept.data, self.kept_data = ("", None) if is_whole else (stored.id, stored)
-        self.kept_preview = "\n".join(text.splitlines()[:PREVIEW_LINES]) if is_paste else ""
+            start = source.read(MOST_EDITABLE_BYTES + 1)
+        if is_paste and len(start) <= MOST_EDITABLE_BYTES:
+            self.paste.data = start.decode(errors="replace")
+            return
+        self.kept_data = stored
+        if is_paste:
+            self.paste.data = ""
+            self.kept_preview = "\n".join(start[:PREVIEW_BYTES].decode(errors="replace").splitlines()[:PREVIEW_LINES])
+        else:
+            self.paste.data = self.rows or stored.typed_rows()
+
+    def _store(self, earlier: StoredDataset | None) -> StoredDataset | None:
+        shared = context.current()
+        family = earlier.family if earlier else (self.family.data or "")[:32]
+        upload = self.file.data
+        # Rows typed under the name of a stored file replace it, as the form says.
+        has_file = upload or (self.kept.data and self.use.data == "file")
+        if self.rows and (self.use.data == "paste" or not has_file):
+            rows = io.BytesIO(self.rows.encode())
+            if earlier and earlier.origin.is_editable and earlier.origin.added:  # an edit leaves the added files
+                return stored_again(earlier, earlier.origin, first=rows)
+            return shared.store.add(context.sender(), [rows], Origin("Pasted data", is_editable=True, family=family))
+        if upload:
+            shared.settings.check_size(size_of(upload.stream))
+            origin = Origin(clipped(upload.filename), is_editable=False, family=family)
+            return shared.store.add(context.sender(), [upload.stream], origin, self.rows)
+        return shared.store.open(context.owner(), self.kept.data) if self.kept.data else None
+
+
+def stored_again(
+    earlier: StoredDataset, origin: Origin, first: IO[bytes] | None = None, added: IO[bytes] | None = None
+) -> StoredDataset:
+    """A new dataset in the same family: the earlier one's files that `origin` still has, with any new first or last."""
+    kept_files = 1 + min(len(origin.added), len(earlier.origin.added))
+    with contextlib.ExitStack() as stack:
+        sources = [stack.enter_context(earlier.source(place)) for place in range(kept_files)]
+        if first:
+            sources[0] = first
+        if added:
+            sources.append(added)
+        return context.current().store.add(context.sender(), sources, replace(origin, family=earlier.family))

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from fourfold.web.dataset_request import VIEWS
+from fourfold.web.pages import PAGES
 from tests.browser.steps import confirm, press
 from tests.support import as_text, random_cases
 
@@ -48,7 +48,7 @@ def every_page(page):
     confirm(page)
     assert page.title().startswith(("Compare", "Groups", "Results"))
     base = page.url.rpartition("/")[0]
-    for view in VIEWS:
+    for view in PAGES:
         yield page.goto(f"{base}/{view}?{EVERYTHING}")
     yield page.goto(f"{base}/choose?cost_fp=1&threshold=x")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fourfold.report import results_of
 from tests.support import analyse, refusal_of
 
 YES = {"positive": ("Yes",)}
@@ -90,7 +91,7 @@ REFUSED = {
 @pytest.mark.parametrize("name", READ)
 def test_read(name):
     text, options, expected = READ[name]
-    summary = analyse(text, **options).study.summary
+    summary = results_of(analyse(text, **options)).study.summary
     assert (summary.label_column, summary.rows, summary.positives) == expected
 
 

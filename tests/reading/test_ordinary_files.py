@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fourfold.report import results_of
 from tests.support import SIX_CASES, analyse, figures, of_cases, random_cases, workbook
 
 CLEAN = figures(analyse(SIX_CASES))
@@ -153,7 +154,7 @@ def test_numbers_as_people_write_them(cells, values):
 def test_a_missing_value_is_left_out_and_listed_by_its_own_line(missing):
     report = analyse(f"Title\n\nlabel,score\n1,{missing}\n{SIX_CASES.partition('score')[2]}\n{missing},0.95\n")
     assert figures(report) == CLEAN
-    found = [(one.reason, one.lines) for one in report.study.summary.omissions]
+    found = [(one.reason, one.lines) for one in results_of(report).study.summary.omissions]
     assert found == [("missing label", (13,)), ("missing score", (4,))]
 
 

@@ -12,6 +12,7 @@ from fourfold import InputError
 from fourfold.reading.formats.sources import open_file
 from fourfold.reading.options import ReadOptions
 from fourfold.reading.proposal.propose import propose
+from fourfold.report import results_of
 from fourfold.settings import Limits
 from tests import support
 from tests.support import SIX_CASES, analyse, as_keywords, as_text, export, random_cases
@@ -114,7 +115,7 @@ def test_a_measurement_is_never_offered_as_a_count(name):
 
 def test_rows_that_are_not_kept_are_counted_and_the_methods_say_which_were():
     report = analyse("y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n", where={"split": "test"})
-    assert (report.counts.total, report.study.summary.left_out) == (2, 1)
+    assert (report.counts.total, results_of(report).study.summary.left_out) == (2, 1)
     assert "“split” was “test”" in report.prose["methods"]
 
 
@@ -187,7 +188,7 @@ def test_any_bytes_give_a_report_or_a_refusal(data, is_lenient):
     except InputError as refusal:
         outcome = str(refusal)
     else:
-        assert report.counts.total == report.study.summary.rows > 0
+        assert report.counts.total == results_of(report).study.summary.rows > 0
         outcome = export(report, "json")
     assert outcome
 
@@ -221,7 +222,7 @@ def test_a_label_on_no_list_is_a_doubt_whose_answers_add_it_to_each(new_label, l
     assert doubt.field == "negative"
     assert f"“{new_label}”" in doubt.message
     assert list(refusal.likely) == ([likely_option] if likely_option else [])
-    summaries = [answered(text, answer, **lists).study.summary for answer in doubt.answers]
+    summaries = [results_of(answered(text, answer, **lists)).study.summary for answer in doubt.answers]
     assert {sides_of(summary.labels)[new_label] for summary in summaries} == {"positive", "negative", "left out"}
 
 
@@ -256,7 +257,7 @@ def test_very_many_labels_on_no_list_are_asked_about_together():
 )
 def test_labels_that_are_all_listed_raise_no_doubt(sides, lists):
     report = analyse(labelled(*sides), **lists)
-    assert sides_of(report.study.summary.labels) == sides
+    assert sides_of(results_of(report).study.summary.labels) == sides
     assert report.counts.total == 2 * len(sides)
 
 

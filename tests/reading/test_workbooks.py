@@ -4,6 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from fourfold.report import results_of
 from tests.support import SIX_CASES, analyse, figures, refusal_of, workbook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -14,7 +15,10 @@ def test_the_first_visible_sheet_is_read_with_its_own_row_numbers():
     data = workbook({"hidden": [[1, 2], [0, 3]], "Study": [["Pilot"], [], *ROWS, [1, "#DIV/0!"], ["Total", 3]]})
     report = analyse(data)
     assert figures(report) == figures(analyse(SIX_CASES))
-    assert (report.study.summary.sheet, [one.lines for one in report.study.summary.omissions]) == (
+    assert (
+        results_of(report).study.summary.sheet,
+        [one.lines for one in results_of(report).study.summary.omissions],
+    ) == (
         "Study",
         [(11,), (10,)],
     )
@@ -42,7 +46,7 @@ def test_merged_cells_hidden_columns_and_hidden_rows_as_libreoffice_saves_them(e
     assert [one.field for one in refusal_of(data).problems] == ["hidden_rows"]
     every, shown = (analyse(data, hidden_rows=answer) for answer in ("use", "skip"))
     assert figures(every) == figures(analyse(SIX_CASES))
-    assert (shown.counts.total, shown.study.summary.omissions[0].lines) == (5, (6,))
+    assert (shown.counts.total, results_of(shown).study.summary.omissions[0].lines) == (5, (6,))
 
 
 def test_a_formula_that_was_never_calculated_is_named_as_the_cause():

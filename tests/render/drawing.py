@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from fourfold.render.charts.svg import svg
+from fourfold.report import results_of
 
 _LINES = ("line", "symbols", "reference")
 
@@ -25,7 +26,7 @@ def _words(group):
 
 class Drawing:
     def __init__(self, report, name):
-        chart = report.charts()[name]()
+        chart = results_of(report).charts()[name]()
         self.root = ElementTree.fromstring(svg(chart))
         self.legend = list(map(_words, self.root.find("*[@class='legend']")))
         self.ticks = [

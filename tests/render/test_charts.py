@@ -5,6 +5,7 @@ import pytest
 from sklearn import metrics as sk
 
 import fourfold
+from fourfold.report import results_of
 from fourfold.sections.calibration import Calibration
 from fourfold.web.examples import EXAMPLES
 from tests.render.drawing import Drawing, area_of, height_at
@@ -45,7 +46,7 @@ def rates_at(threshold):
 
 @pytest.mark.parametrize("sign", [1])
 def test_every_chart_has_a_test_here(report):
-    names = {name.replace("-", "_").replace("groups_recall", "groups_auc") for name in report.charts()}
+    names = {name.replace("-", "_").replace("groups_recall", "groups_auc") for name in results_of(report).charts()}
     assert {f"test_{name}" for name in names - {"groups_specificity"}} <= globals().keys()
 
 
@@ -122,7 +123,7 @@ def test_compare_precision_recall(report):
 @pytest.mark.parametrize("sign", [1])
 def test_reliability(report):
     points, bars = Drawing(report, "reliability").strokes("points", "bars")
-    groups = report[Calibration].found.groups
+    groups = results_of(report)[Calibration].found.groups
     ends = np.cumsum([group.cases for group in groups])
     members = np.split(np.argsort(SCORES), ends[:-1])
     expected = [

@@ -8,6 +8,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.multitest import multipletests
 
 import fourfold
+from fourfold.report import results_of
 from fourfold.stats.allowances import Allowance
 from tests.support import export, tables_of, two_scores
 
@@ -37,7 +38,7 @@ def test_a_tuned_threshold_is_called_optimistic_and_says_what_to_expect():
     report = fourfold.evaluate(LABELS, MARKERS["a"])
     expected = report.threshold.on_new_data
     assert report.to_dict()["threshold"]["on_new_data"] == expected
-    assert report.headlines()[0].remark == f"About {expected['recall']:.2f} on new data"
+    assert results_of(report).headlines()[0].remark == f"About {expected['recall']:.2f} on new data"
     assert "optimistic" in tables_of(report)["matrix"].notes[0]
     assert "optimistic" in report.prose["methods"]
     assert f"on new data were sensitivity {expected['recall']:.1%}" in report.prose["results"]
@@ -57,7 +58,7 @@ def test_a_tuned_threshold_is_called_optimistic_and_says_what_to_expect():
 def test_headlines_and_prose_give_the_rate_at_the_target(options, key, title):
     report = fourfold.evaluate(LABELS, SCORES["a"], **options)
     at_target = report.to_dict()["best"][options["threshold"]]["at_target"]
-    headline = next(headline for headline in report.headlines() if headline.key == key)
+    headline = next(headline for headline in results_of(report).headlines() if headline.key == key)
     assert (headline.title, headline.cell.interval.low) == (title, at_target["low"])
     assert at_target["low"] < report.metrics[key].low
     intervals = re.findall(r"(?i)(?:sensitivity|specificity)[^(,]*\(95% CI ([\d.]+)–", report.prose["results"])

@@ -14,6 +14,7 @@ import fourfold
 from fourfold.exports import csv_report
 from fourfold.exports.pdf_layout import pdf_of
 from fourfold.render.charts.svg import png, svg
+from fourfold.report import results_of
 from fourfold.stats.metrics import METRICS
 from tests.support import (
     analyse,
@@ -141,16 +142,16 @@ def test_word_has_the_prose_the_papers_table_and_the_figures(full_report):
 
 
 def test_each_chart_is_a_plain_svg_and_a_300_dpi_png(full_report):
-    for make in full_report.charts().values():
+    for make in results_of(full_report).charts().values():
         tags = {element.tag.rpartition("}")[2] for element in ElementTree.fromstring(svg(make())).iter()}
         assert tags <= {"svg", "g", "path", "text", "circle", "clipPath", "rect"}
-    image = Image.open(io.BytesIO(png(full_report.charts()["roc"]())))
+    image = Image.open(io.BytesIO(png(results_of(full_report).charts()["roc"]())))
     labels = image.convert("L").crop((0, 0, image.width // 8, image.height // 2))
     assert (round(image.info["dpi"][0]), labels.getextrema()[0] < 60) == (300, True)
 
 
 def test_a_chart_shows_a_name_letter_for_letter(full_report):
-    assert HOSTILE in ElementTree.fromstring(svg(full_report.charts()["scores"]())).itertext()
+    assert HOSTILE in ElementTree.fromstring(svg(results_of(full_report).charts()["scores"]())).itertext()
 
 
 extremes = st.sampled_from([0.0, 1.0, 1 + 2**-52, 5e-324, 1e-300, -1.7e308, 1.7e308, 1e17, 0.5])
@@ -167,7 +168,7 @@ def test_degenerate_data_render_everywhere(rows, prevalence):
     assert parsed_json(export(report, "json"))["input"]["rows"] == len(rows)
     cells = {cell.lower() for part in parsed_csv(export(report, "csv")) for line in part for cell in line.values()}
     assert not cells & {"nan", "inf", "-inf"}
-    drawn = (svg(chart) for make in report.charts().values() if (chart := make()))
+    drawn = (svg(chart) for make in results_of(report).charts().values() if (chart := make()))
     assert not re.search(r"(?<![a-z])(nan|inf)(?![a-z])", " ".join((str(report), *drawn)))
 
 

@@ -12,7 +12,7 @@ from sklearn import metrics as sk
 import fourfold
 from fourfold.render.charts.svg import svg
 from fourfold.render.grid import lay_out
-from fourfold.sections.point import Point
+from fourfold.report import results_of
 from fourfold.stats.counts import Counts
 from fourfold.web.examples import EXAMPLES
 from tests.support import SIX_CASES, analyse, as_text, choices_of, of_cases, random_cases, tables_of, two_scores
@@ -24,7 +24,7 @@ def paragraph(report):
 
 def test_every_step_of_the_arithmetic_has_the_metrics_value():
     report = fourfold.counts(1200, 14, 15, 58, beta=0.5)
-    for key, working in report[Point].workings(report).items():
+    for key, working in results_of(report).workings.items():
         for step in working.steps[1:-1]:
             python = step.translate(str.maketrans({",": "", "×": "*", "−": "-", "²": "**2"}))
             python = re.sub(r"√(\d+)", r"√(\1)", python).replace("√", "sqrt")
@@ -102,13 +102,14 @@ def test_one_wording_throughout_but_never_in_the_users_names(wording, banned):
     named = dict(zip(("recall", "sensitivity"), scores.values(), strict=True))
     options = {"min_recall": 0.9, "prevalence": 0.1, "bands": 3, "group": [1, 2] * 150, "wording": wording}
     report = fourfold.evaluate(labels, scores, **options)
-    text = " ".join((str(report), *(svg(make()) for make in report.charts().values())))
+    text = " ".join((str(report), *(svg(make()) for make in results_of(report).charts().values())))
     assert not re.findall(f".{{0,30}}(?:{banned})", re.sub(r"(?i)precision-recall|\s+", " ", text))
     assert "“recall” minus “sensitivity”" in paragraph(fourfold.evaluate(labels, named, **options))
 
 
 def test_with_a_stated_prevalence_each_table_says_whose_it_is():
-    tables = of_cases(random_cases(1), prevalence=0.01, bands=3, probabilities=True, min_precision=0.1).tables("text")
+    report = of_cases(random_cases(1), prevalence=0.01, bands=3, probabilities=True, min_precision=0.1)
+    tables = results_of(report).tables("text")
     unmarked = {table.key for table in tables if "prevalence" not in table.title + table.population}
     assert unmarked == {"conventions", "settings", "input", "labels"}
 
@@ -158,7 +159,7 @@ lopsided = st.sampled_from([0, 1, 7, 80, 2500, 284_315, 10**9])
 @example(Counts(80, 10, 18, 284_315), None)
 def test_no_figure_is_printed_as_a_0_or_1_that_it_is_not_or_outside_its_interval(counts, decimals):
     report = fourfold.counts(*counts, decimals=decimals)
-    for row in lay_out(tables_of(report)["metrics"], report.style).rows:
+    for row in lay_out(tables_of(report)["metrics"], results_of(report).style).rows:
         if (value := report.metrics[row.source.key].exact) is None:
             continue
         shown = number_in(row.texts[0])
@@ -219,5 +220,5 @@ def test_a_missing_prediction_is_an_incomplete_row_and_no_inconclusive_result():
     report = analyse(text, label_column="truth", prediction_column=["a", "b"], ignore_prediction="unclear")
     assert "Left out as incomplete: 3." in tables_of(report)["side_by_side"].notes[0]
     assert "missing prediction, 1 positive and 1 negative by the reference: 2" in report.prose["results"]
-    flow = report.charts()["flow"]().description
+    flow = results_of(report).charts()["flow"]().description
     assert ("of which 2 were left out" in flow, "Inconclusive: 1 with the condition and 0" in flow) == (True, True)

@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import binom
 
 import fourfold
+from fourfold.report import results_of
 from fourfold.sections.optimism import Optimism
 from fourfold.stats import draws
 from tests.support import expanded, of_cases, random_cases
@@ -10,7 +11,7 @@ from tests.support import expanded, of_cases, random_cases
 
 def optimism(cases, **options):
     report = of_cases(cases, bootstrap=True, **options)
-    return report[Optimism].found(report)
+    return results_of(report)[Optimism].found(results_of(report).context(Optimism))
 
 
 def slow_bootstrap(cases, metric, resamples=1500):

@@ -6,13 +6,14 @@ from sklearn import metrics as sk
 
 import fourfold
 from fourfold import InputError
+from fourfold.report import results_of
 from fourfold.sections.calibration import Calibration
 from fourfold.stats import calibration_line
 from tests.support import expanded, of_cases, random_cases
 
 
 def calibrate(cases):
-    return of_cases(cases, probabilities=True)[Calibration].found
+    return results_of(of_cases(cases, probabilities=True))[Calibration].found
 
 
 @pytest.mark.parametrize(("size", "decimals"), [(60, None), (400, 2), (40_000, None)])

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
+from fourfold.report import results_of
 from fourfold.sections.curves import Curves
 from fourfold.stats import steps
 from fourfold.stats.areas import AREAS
@@ -139,7 +140,7 @@ def test_neighbouring_floats_are_distinct_and_signed_zeros_are_not():
 
 def test_the_outline_of_large_data_is_bounded_and_keeps_the_area():
     report = of_cases(random_cases(2, 60_000, 0.02))
-    counts = report[Curves].table.outline.counts
+    counts = results_of(report)[Curves].table.outline.counts
     drawn = np.trapezoid(np.append(0, counts.tp / counts.positives), np.append(0, counts.fp / counts.negatives))
     assert len(counts.tp) < 1000
     assert drawn == pytest.approx(areas_of(report)["roc_auc"], abs=5e-4)

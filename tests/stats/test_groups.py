@@ -123,7 +123,8 @@ def test_a_threshold_chosen_on_one_group_ignores_the_others_and_they_lead_the_re
     group = np.where(is_derivation, "early", "late")
     report = fourfold.evaluate(LABELS, SCORES["a"], group=group, threshold="youden", choose_on="early")
     assert (report.threshold.value, report.threshold.chosen_on) == (alone, "early")
-    assert alone != report.to_dict()["best"]["youden"]["threshold"]
+    assert alone == report.to_dict()["best"]["youden"]["threshold"]
+    assert alone != fourfold.evaluate(LABELS, SCORES["a"], threshold="youden").threshold.value
     assert report.to_dict()["group_comparisons"][0]["reference"] == "early"
     results = report.prose["results"]
     assert results.index("validation group “late”") < results.index("derivation") < results.index("together")

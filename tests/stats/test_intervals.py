@@ -9,6 +9,7 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint, score_test_proportions_2indep
 
 import fourfold
+from fourfold.report import results_of
 from fourfold.sections.prevalence import AtPrevalence
 from fourfold.stats import intervals
 from fourfold.stats.counts import Counts
@@ -57,7 +58,7 @@ def test_ratios_and_youden_agree_with_statsmodels(counts, level):
 @given(st.builds(Counts, cells, cells, cells, cells), methods, levels, st.sampled_from([1e-9, 0.02, 0.999]))
 def test_an_interval_has_width_holds_its_value_and_stays_in_range(counts, method, level, prevalence):
     report = fourfold.counts(*counts, confidence=level, interval=method, prevalence=prevalence)
-    for key, estimate in [*report.metrics.items(), *report[AtPrevalence].values.items()]:
+    for key, estimate in [*report.metrics.items(), *results_of(report)[AtPrevalence].values.items()]:
         if estimate.interval and estimate.interval.low is None:
             assert estimate.interval.reason
         elif estimate.interval and estimate.high is None:
@@ -80,7 +81,7 @@ def test_another_prevalence_follows_bayes_and_mercaldo(counts, p):
         "precision": (se * p / ((1 - sp) * (1 - p)), (1 - se) / se / m + sp / (1 - sp) / n),
         "npv": (sp * (1 - p) / ((1 - se) * p), se / (1 - se) / m + (1 - sp) / sp / n),
     }
-    ours = fourfold.counts(*counts, prevalence=p)[AtPrevalence].values
+    ours = results_of(fourfold.counts(*counts, prevalence=p))[AtPrevalence].values
     for key, (odds, variance) in expected.items():
         centre, low, high = (odds * math.exp(side * stats.norm.ppf(0.975) * variance**0.5) for side in (0, -1, 1))
         assert (ours[key].value, *ends(ours[key])) == pytest.approx(
@@ -102,7 +103,7 @@ def test_a_zero_cell_gives_the_limit_of_the_score_test(cells):
 
 
 def test_no_false_positives_in_100_do_not_make_a_rare_condition_certain():
-    found = fourfold.counts(45, 0, 5, 100, prevalence=0.005)[AtPrevalence].values["precision"]
+    found = results_of(fourfold.counts(45, 0, 5, 100, prevalence=0.005))[AtPrevalence].values["precision"]
     assert (found.value, found.low, found.high) == (1, pytest.approx(0.109, abs=5e-4), 1)
 
 

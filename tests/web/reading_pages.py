@@ -32,3 +32,30 @@ def confirm(visitor, screen, *answers, roles=None, **fields):
     for title, role in (roles or {}).items():
         fields[next(one["for"] for one in form.select(".column label") if one.text == title)] = role
     return visitor.post(form["action"], **sent_by(form) | fields)
+
+
+def submit(visitor, page, button, **fields):
+    """Press the button with this text, after changing some of its form's fields."""
+    document = soup(page)
+    pressed = document.find("button", string=button)
+    form = document.find(id=pressed["form"]) if pressed.has_attr("form") else pressed.find_parent("form")
+    sent = sent_by(form)
+    for control in document.select(f"[form={form.get('id', 'none')}][name]"):
+        if control.get("type") != "checkbox" or control.has_attr("checked"):
+            sent.setdefault(control["name"], []).append(control["value"])
+    if pressed.has_attr("name"):
+        sent[pressed["name"]] = pressed["value"]
+    action = pressed.get("formaction", form["action"])
+    return (visitor.post if form.get("method") == "post" else visitor.get)(action, **sent | fields)
+
+
+def follow(visitor, page, text):
+    return visitor.get(soup(page).find("a", string=text)["href"])
+
+
+def data_screen(visitor, results):
+    return follow(visitor, results, "Data")
+
+
+def replace_rows(visitor, results, rows):
+    return submit(visitor, data_screen(visitor, results), "Calculate Now", paste=rows, use="paste")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support import SIX_CASES, as_text, random_cases, workbook
-from tests.web.reading_pages import confirm, headline, sent_by, soup
+from tests.web.reading_pages import confirm, data_screen, headline, replace_rows, soup, submit
 
 WARD = as_text(
     [
@@ -20,10 +20,6 @@ ROWS = [["outcome", "level"], *random_cases(1, 40, decimals=2)]
 
 def upload(visitor, data, name="ward.csv", url="/dataset", **fields):
     return visitor.post(url, file=(io.BytesIO(data.encode() if isinstance(data, str) else data), name), **fields)
-
-
-def data_screen(visitor, results):
-    return visitor.get(soup(results).find(id="to-data")["href"])
 
 
 def roles_of(screen):
@@ -82,8 +78,9 @@ def test_a_direction_stays_with_its_own_score(visitor, compared):
 
 def test_replaced_data_inherit_no_columns_or_directions(visitor, compared):
     flipped = confirm(visitor, data_screen(visitor, compared), roles={"CRP": "score_column lower"})
-    fields = sent_by(soup(data_screen(visitor, flipped)).find(id="intake"))
-    assert headline(visitor.post("/dataset", **fields | {"paste": SIX_CASES, "use": "paste"}))[3] == "0.6667"
+    replaced = replace_rows(visitor, flipped, SIX_CASES)
+    assert headline(replaced)[3] == "0.6667"
+    assert "The direction of “CRP” is dropped" in replaced.text
 
 
 def test_predictions_in_the_labels_words_change_sides_with_them(visitor):
@@ -109,7 +106,7 @@ def test_a_second_file_validates_the_first_and_can_be_removed(visitor):
     assert "“early” and “late”" in upload(visitor, book, "b.xlsx", add).text
     assert "no column “level”" in upload(visitor, "outcome,other\n1,2\n0,1\n", "c.csv", add).text
     both = upload(visitor, book, "b.xlsx", add, sheet="late")
-    validated = soup(visitor.get(both.request.path, choose_on="1", apply="youden"))
+    validated = soup(submit(visitor, both, "Choose and validate", choose_on="1"))
     rows = [(row.th.text, row.td.text) for row in validated.select(".table-groups tbody tr")]
     assert rows == [("Pasted data The threshold was chosen here.", "40"), ("b.xlsx, late Validation.", "25")]
     assert "40 cases" in visitor.post(validated.select("#add-file form")[1]["action"]).text

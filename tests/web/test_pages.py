@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from fourfold.web.dataset_request import VIEWS
 from fourfold.web.examples import EXAMPLES
+from fourfold.web.pages import PAGES
 from tests.support import SIX_CASES, as_text, random_cases
-from tests.web.reading_pages import confirm, headline, sent_by, soup
+from tests.web.reading_pages import confirm, headline, replace_rows, sent_by, soup
 
 
 def test_the_counts_page_opens_with_an_answer_and_takes_counts_from_its_url(visitor):
@@ -31,7 +31,7 @@ def test_a_bad_count_is_kept_and_linked_from_the_summary(visitor, path):
 def test_every_view_of_an_example_works_with_every_link_on_it(visitor, example):
     results = visitor.post("/dataset/example", example=example).request
     query, guide, seen = results.query_string.decode() + "&prevalence=0.1", soup(visitor.get("/guide")), set()
-    for view in VIEWS:
+    for view in PAGES:
         page = soup(visitor.get(f"{results.path}{view}?{query}"))
         ids = [element["id"] for element in page.select("[id]")]
         assert len(ids) == len(set(ids))
@@ -66,9 +66,10 @@ def test_a_bad_row_is_quoted_and_nothing_typed_is_lost(visitor):
     page = soup(reply)
     assert page.select_one(".bad-line").text[:16] == "Line 3: 0,<b>abc"
     assert page.textarea.text == "\n" + paste  # a browser drops the first line break
-    assert [page.find(id=name)["value"] for name in ("positive", "threshold", "beta")] == ["1.0", "30%", "2"]
-    assert page.select_one("#direction [selected]")["value"] == "lower"
-    assert "1 left out" in confirm(visitor, reply, "Leave this row out").text
+    results = confirm(visitor, reply, "Leave this row out")
+    assert "1 left out" in results.text
+    assert [soup(results).find(id=name)["value"] for name in ("threshold", "beta")] == ["30%", "2"]
+    assert soup(results).select_one("#direction [selected]")["value"] == "lower"
 
 
 @pytest.mark.parametrize("fault", [{"threshold": "abc"}, {"csrf_token": "stale"}])
@@ -105,7 +106,7 @@ def test_further_analyses_run_only_in_their_own_views_and_in_exports(visitor, mo
     path = visitor.keep(SIX_CASES)
     assert "bootstrap,youden" in visitor.get(path + "report.csv", bootstrap="yes").text
     monkeypatch.setattr("fourfold.stats.calibration.calibrate", None)
-    monkeypatch.setattr("fourfold.web.dataset_request.read_stored", pytest.fail)
+    monkeypatch.setattr("fourfold.web.stored_study.read_stored", pytest.fail)
     assert visitor.get(path, probabilities="yes", threshold="0.35").status_code == 200
 
 
@@ -114,7 +115,7 @@ def test_users_text_stays_text(visitor):
     path = visitor.post(
         "/dataset", file=(io.BytesIO(f"y,{name}\n{name},2\nb,1\nb,3".encode()), name), positive=name
     ).request.path
-    for view in (*VIEWS, "charts/scores.svg"):
+    for view in (*PAGES, "charts/scores.svg"):
         text = visitor.get(path + view).text
         assert (name in text, "&lt;script&gt;" in text) == (False, True), view
 
@@ -153,7 +154,7 @@ def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch, tmp_path):
 
 def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
     app.testing = False
-    monkeypatch.setattr("fourfold.web.dataset_request.open_file", lambda file, *_: int(file.read()))
+    monkeypatch.setattr("fourfold.web.stored_study.open_file", lambda file, *_: int(file.read()))
     reply = visitor.post("/dataset", paste="confidential,0.9")
     assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
     assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)
@@ -168,14 +169,13 @@ def test_behind_a_proxy_links_take_its_prefix_and_the_cookie_is_secure(make_app)
 
 
 def test_answers_about_old_data_do_not_silence_questions_about_new(visitor):
-    path = visitor.keep(SIX_CASES, count_column="none", exact_labels="yes", skip_bad_rows="yes")
-    fields = sent_by(soup(visitor.get(path + "data", probabilities="yes", beta="2")).find(id="intake"))
+    results = visitor.get(visitor.keep(SIX_CASES, count_column="none", exact_labels="yes"), beta="2")
     for paste in (
         "label,score,count\n1,0.9,50\n0,0.2,400\n1,0.4,7\n",
         SIX_CASES + "pending,0.5\n",
         SIX_CASES + "1,x\n",
     ):
-        reply = visitor.post("/dataset", paste=paste, **fields)
+        reply = replace_rows(visitor, results, paste)
         assert (bool(soup(reply).select(".doubt")), reply.request.query_string) == (True, b"beta=2")
 
 
@@ -255,9 +255,8 @@ def test_only_the_views_that_apply_are_offered(visitor):
     assert tabs("truth,test\nyes,yes\nno,no\nyes,no\n") == ["Results", "Prevalence", "For a paper"]
 
 
-def test_the_wording_is_remembered_and_a_stated_prevalence_is_in_the_headline(visitor):
-    visitor.get("/?wording=clinical")
-    reply = visitor.get("/?tp=90&fp=9&fn=10&tn=91&prevalence=1%25")
+def test_a_stated_prevalence_is_in_the_headline(visitor):
+    reply = visitor.get("/?wording=clinical&tp=90&fp=9&fn=10&tn=91&prevalence=1%25")
     titles = [one.a.text for one in soup(reply).select(".headline dt")]
     assert (titles, headline(reply)[2]) == (["Sensitivity", "Specificity", "PPV at 1%", "NPV at 1%"], "9.17%")
 

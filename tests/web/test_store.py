@@ -237,7 +237,7 @@ def test_a_dataset_left_by_version_0_1_0_opens(visitor, tmp_path):
     (kept / "reading-0123456789").write_text('{"label_column": ["label"], "positive": ["0"], "count_column": ["none"]}')
     url = path.rsplit("/", 2)[0] + "/0123456789/"
     assert "0.3333" in visitor.get(url, threshold="0.5").text
-    for view in ("prevalence", "compare", "data"):
+    for view in ("choose", "compare", "data"):
         assert visitor.get(url + view, prevalence="0.1").status_code == 200
 
 
@@ -275,6 +275,7 @@ def test_cached_results_equal_fresh_ones_over_a_walk_through_the_options(visitor
     for name in walk:
         query[name] = rng.choice([text for text in CHOICES[name] if text != query[name]])
         given = query | ({"probabilities": "no"} if query["direction"] == "lower" else {})
+        given = {option: text for option, text in given.items() if text}
         cached = visitor.get(path + "report.csv", **given).data
         fresh = export(analyse(text, **reading, **given), "csv")
         assert cached.replace(b"Pasted data", b"a file") == fresh, name

@@ -1,0 +1,117 @@
+"""The controls that make a new analysis of the same data, where their query alone cannot. Each leads to its address."""
+
+from flask import Blueprint, flash, request
+from flask.typing import ResponseReturnValue
+
+from ..analysis import Analysis
+from ..errors import InputError
+from ..options import declared
+from ..reading.options import NONE, LayoutOptions
+from ..sections.threshold import AUTO, RULES
+from .address import stated_tests
+from .check_answers import CheckAnswers, changed_layout
+from .check_screen import CheckScreen
+from .dataset_views import URL_PREFIX, ask_about_doubts, readable
+from .fitting import Fitting
+from .moving_on import carried_over, go_on
+from .pages import COMPARE, DATA, GROUPS, RESULTS, Page
+from .stored_study import read_once
+from .tokens import require_token
+from .visit import Visit
+
+blueprint = Blueprint("change", __name__, url_prefix=URL_PREFIX)
+blueprint.before_request(require_token)
+
+
+@blueprint.post("/layout")
+def layout(dataset: str, reading: str) -> ResponseReturnValue:
+    """For data in which no table was found."""
+    visit = Visit.of(dataset, reading, DATA)
+    analysis = visit.analysis.changing(**{name: request.form.get(name) for name in declared(LayoutOptions)})
+    return go_on(visit, carried_over(analysis, visit.address.stored), RESULTS, is_checked=False)
+
+
+@blueprint.post("/check")
+def confirm(dataset: str, reading: str) -> ResponseReturnValue:
+    visit = readable(Visit.of(dataset, reading, DATA))
+    assert visit.proposal
+    screen = CheckScreen(visit.proposal, visit.analysis, request.form)
+    if changed := changed_layout(screen):
+        analysis = visit.analysis.changing(**changed)
+        _try_reading(visit, screen, analysis, next(name for name, text in changed.items() if text))
+        return go_on(visit, carried_over(analysis, visit.address.stored), DATA, is_checked=False)
+
+    fitting = Fitting(CheckAnswers(screen, visit.address.is_checked).analysis())
+    fitting.to_tests(stated_tests(fitting.analysis) or visit.address.tests_read)
+    _try_reading(visit, screen, fitting.analysis, "columns")
+    has_roles = bool(fitting.analysis.value("label_column") or fitting.analysis.value("positives_column"))
+    return go_on(visit, fitting, _page_after_check(visit, fitting.analysis), is_checked=has_roles)
+
+
+def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: str) -> None:
+    """A choice with which the data cannot be read is an error beside its field, and ends the request."""
+    screen.errors |= {fault.field: fault.message for fault in analysis.faults() if fault.field in screen.layout}
+    if not screen.errors:
+        try:
+            read_once(visit.address.stored, analysis)
+        except InputError as error:
+            screen.errors[field] = error.problems[0].message
+    if screen.errors:
+        ask_about_doubts(visit, screen)
+
+
+def _page_after_check(visit: Visit, analysis: Analysis) -> Page:
+    """The one that shows what was newly asked for."""
+    assert visit.proposal
+    group = analysis.value("group_column")
+    if group not in (None, NONE, *visit.proposal.roles["group_column"]):
+        return GROUPS
+    tests = stated_tests(analysis)
+    are_new = tuple(tests) != visit.address.tests_read or not visit.address.is_checked
+    return COMPARE if len(tests) > 1 and are_new else RESULTS
+
+
+@blueprint.post("/group")
+def group(dataset: str, reading: str) -> ResponseReturnValue:
+    visit = Visit.of(dataset, reading, GROUPS)
+    analysis = visit.pinned_analysis.changing(group_column=request.form.get("group_column") or NONE)
+    return go_on(visit, Fitting(analysis), GROUPS, is_checked=visit.is_settled)
+
+
+@blueprint.post("/reference")
+def reference(dataset: str, reading: str) -> ResponseReturnValue:
+    visit = Visit.of(dataset, reading, GROUPS)
+    analysis = visit.analysis.changing(reference_group=_group_sent_as("reference_group", visit))
+    return go_on(visit, Fitting(analysis), GROUPS)
+
+
+@blueprint.post("/derive")
+def derive(dataset: str, reading: str) -> ResponseReturnValue:
+    """Every rule is then applied to that group. Of the typed numbers, only the shown test's gives way to one."""
+    visit = Visit.of(dataset, reading, GROUPS)
+    group = _group_sent_as("choose_on", visit)
+    analysis = visit.analysis.changing(choose_on=group)
+    test = visit.address.test
+    if group and test and analysis.value("threshold", test) not in (*RULES, AUTO):
+        analysis = analysis.changing_for(test, "threshold", "youden")
+    return go_on(visit, Fitting(analysis), GROUPS)
+
+
+def _group_sent_as(field: str, visit: Visit) -> str | None:
+    """A menu sends the group's number, from 1."""
+    groups = visit.study.groups if visit.study else ()
+    return {str(number): group.name for number, group in enumerate(groups, 1)}.get(request.form.get(field, ""))
+
+
+@blueprint.post("/level")
+def level(dataset: str, reading: str) -> ResponseReturnValue:
+    """Gives every test the same rule."""
+    visit = Visit.of(dataset, reading, COMPARE)
+    rule = request.form.get("rule", "")
+    analysis = visit.analysis.changing(threshold=rule)
+    if rule == "max_fpr":
+        analysis = analysis.changing(max_fpr=request.form.get("max_fpr"))
+        if not analysis.texts("max_fpr"):
+            flash("No threshold has changed. Give the false positive rate first, such as 0.1%.")
+            analysis = visit.analysis
+    return go_on(visit, Fitting(analysis), COMPARE)

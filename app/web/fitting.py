@@ -1,0 +1,113 @@
+"""A choice lasts until the user changes it. One that no longer fits the data is dropped here, with a word."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from ..analysis import TEST_ROLES, Analysis
+from ..options import declared
+from ..reading.options import NONE, LayoutOptions, ReadOptions
+from ..reading.proposal.propose import Proposal
+from ..reading.proposal.roles import OPTIONAL_ROLES, ROLES
+from ..sections.calibration import why_not_probabilities
+from ..sections.threshold import ThresholdOptions
+from ..study import Study
+from ..text import quoted
+from .address import PER_TEST_OPTIONS, stated_tests
+
+# The option that lists the labels, or the predictions, on each side.
+LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
+PREDICTION_LISTS = {"positive": "predicted_positive", "negative": "predicted_negative", "left out": "ignore_prediction"}
+_ESSENTIAL_ROLES = ("label_column", "positives_column", "negatives_column")
+
+
+def pinned(analysis: Analysis, proposal: Proposal) -> Analysis:
+    """With the proposed roles and sides stated, so that no change to the data can move them unnoticed."""
+    roles = {role: references for role, references in proposal.roles.items() if references}
+    analysis = analysis.changing(**roles, exact_labels=None)
+    for side, name in LABEL_LISTS.items():
+        shown = [label.label for label in proposal.labels if label.side == side]
+        analysis = analysis.changing(**{name: list(dict.fromkeys((*analysis.value(name), *shown)))})
+    return analysis
+
+
+def absent_columns(analysis: Analysis, proposal: Proposal) -> dict[str, list[str]]:
+    """For each role, the columns that it names and the table lacks."""
+    present = {NONE, *(column.reference for column in proposal.columns)}
+    absent = {role: [text for text in analysis.texts(role) if text not in present] for role in ROLES}
+    return {role: references for role, references in absent.items() if references}
+
+
+@dataclass
+class Fitting:
+    """An analysis that is being fitted to the data, and a sentence for each thing that it has lost."""
+
+    analysis: Analysis
+    words: list[str] = field(default_factory=list)
+
+    def to_columns(self, proposal: Proposal) -> None:
+        absent = absent_columns(self.analysis, proposal)
+        if not absent:
+            return
+        names = quoted([reference for references in absent.values() for reference in references])
+        remaining = {role: [text for text in self.analysis.texts(role) if text not in absent[role]] for role in absent}
+        fitted = self.analysis.changing(**remaining)
+        has_lost_every_test = absent.keys() & TEST_ROLES and not stated_tests(fitted)
+        if absent.keys() & _ESSENTIAL_ROLES and (has_lost_every_test or not stated_tests(self.analysis)):
+            # These are other data, and answers about the old ones must not silence questions about them.
+            fitted = fitted.changing(**dict.fromkeys(declared(ReadOptions).keys() - declared(LayoutOptions).keys()))
+        self.analysis = fitted
+        self.words.append(f"These data have no column {names}, so what you chose for it is dropped.")
+        self.to_tests(stated_tests(fitted))
+
+    def to_new_columns(self) -> None:
+        """“No such column” was said of other columns than these."""
+        denied = [role for role in OPTIONAL_ROLES if self.analysis.value(role) == NONE]
+        self.analysis = self.analysis.changing(**dict.fromkeys(denied))
+
+    def to_labels(self, proposal: Proposal) -> None:
+        listed = [label for name in LABEL_LISTS.values() for label in self.analysis.value(name)]
+        present = {label.label.casefold() for label in proposal.labels}
+        if listed and present and not any(label.casefold() in present for label in listed):
+            self._drop((*LABEL_LISTS.values(), *PREDICTION_LISTS.values()))
+            self.words.append(f"These data have no label {quoted(listed, joint='or')}, so their sides are dropped.")
+
+    def to_tests(self, references: Collection[str]) -> None:
+        for name in PER_TEST_OPTIONS:
+            entries = self.analysis.entries.get(name, ())
+            gone = list(dict.fromkeys(entry.test for entry in entries if entry.test and entry.test not in references))
+            if gone:
+                self.analysis = self.analysis.with_entries(name, (entry for entry in entries if entry.test not in gone))
+                self.words.append(f"The {name} of {quoted(gone)} is dropped, since that is no longer a score.")
+
+    def to_groups(self, study: Study) -> None:
+        groups = [group.name for group in study.groups]
+        uses = {
+            "choose_on": "the threshold is chosen on all the cases",
+            "reference_group": "the largest is the reference",
+        }
+        for name, now in uses.items():
+            group = self.analysis.value(name)
+            if group is not None and group not in groups:
+                self._drop([name])
+                self.words.append(f"There is no group {quoted(group)} now, so {now}.")
+
+    def to_targets(self, study: Study) -> None:
+        """Clearing a target must not take all the figures with it."""
+        if self.analysis.faults():  # a mistyped target is still to be corrected
+            return
+        for score in study.scores:
+            if self.analysis.of(ThresholdOptions, score.reference).lacks_target:
+                self.analysis = self.analysis.changing_for(score.reference, "threshold", None)
+                self.words.append(
+                    f"The rule for the threshold of {quoted(score.name)} has no target under “Choose a threshold”,"
+                    " so that threshold is back at its default."
+                )
+
+    def to_probabilities(self, study: Study) -> None:
+        reasons = [why_not_probabilities(score) for score in study.scores]
+        if self.analysis.value("probabilities") and all(reasons):
+            self._drop(["probabilities"])
+            self.words.append("Calibration is dropped, since no score can now be a probability of the positive class.")
+
+    def _drop(self, names: Iterable[str]) -> None:
+        self.analysis = self.analysis.changing(**dict.fromkeys(names))

@@ -1,0 +1,70 @@
+"""From one analysis to the address of the next, which may be of other data."""
+
+import contextlib
+from dataclasses import replace
+
+from flask import flash, redirect, request
+from flask.typing import ResponseReturnValue
+
+from ..analysis import Analysis
+from ..errors import InputError
+from ..options import declared
+from ..reading.options import LayoutOptions
+from ..reading.proposal.propose import Proposal
+from .address import Address, stated_tests
+from .fitting import Fitting, absent_columns
+from .pages import Page
+from .store import StoredDataset
+from .stored_study import read_once
+from .visit import Visit
+
+
+def go_on(
+    visit: Visit, fitting: Fitting, page: Page, is_checked: bool | None = None, stored: StoredDataset | None = None
+) -> ResponseReturnValue:
+    """To a page of the new analysis, which says what was dropped on the way."""
+    for sentence in (*visit.dropped, *fitting.words):
+        flash(sentence, "dropped")
+    tests = stated_tests(fitting.analysis)
+    address = Address(
+        stored or visit.address.stored,
+        fitting.analysis,
+        is_checked=visit.address.is_checked if is_checked is None else is_checked,
+        way_back=visit.way_back,
+        page=page.key,
+        focus=tests.index(visit.address.test) if visit.address.test in tests else 0,
+    )
+    if not tests:  # the one test is still only proposed, so its settings go without a number
+        address = replace(address, tests_read=visit.address.tests_read)
+    return redirect_to(address)
+
+
+def redirect_to(address: Address) -> ResponseReturnValue:
+    if "X-Upload" in request.headers:
+        # The script that shows an upload's progress goes there itself, so that the page is made only once.
+        return "", 204, {"Location": address.url()}
+    return redirect(address.url(), 303)
+
+
+def carried_over(analysis: Analysis, stored: StoredDataset) -> Fitting:
+    """As much of an analysis as fits a table. Data that hold none leave it whole, for the next try."""
+    fitting = Fitting(analysis)
+    if proposal := proposal_for(analysis, stored):
+        fitting.to_columns(proposal)
+    if proposal := proposal_for(fitting.analysis, stored):
+        fitting.to_labels(proposal)
+    return fitting
+
+
+def with_fitting_layout(analysis: Analysis, stored: StoredDataset) -> Analysis:
+    """For new data: the old sheet, header and separator are kept only if they lead to the same columns."""
+    proposal = proposal_for(analysis, stored)
+    if proposal and not absent_columns(analysis, proposal):
+        return analysis
+    return analysis.changing(**dict.fromkeys(declared(LayoutOptions)))
+
+
+def proposal_for(analysis: Analysis, stored: StoredDataset) -> Proposal | None:
+    with contextlib.suppress(InputError):
+        return read_once(stored, analysis)[0]
+    return None

@@ -1,0 +1,58 @@
+"""Reading a stored dataset as an analysis says, once. The result is kept beside the data."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from ..analysis import Analysis
+from ..cases import stacked
+from ..reading.formats.sources import is_packed, open_file
+from ..reading.options import ReadOptions
+from ..reading.proposal.propose import Proposal, propose
+from ..study import Study
+from . import context
+from .address import stated_tests
+from .more_files import read_alike
+from .store import StoredDataset
+
+
+@dataclass(frozen=True)
+class StudyKey:
+    """All of an analysis that its study depends on."""
+
+    reading: ReadOptions
+    directions: tuple[str, ...]  # of the stated tests, or else the one for whichever is proposed
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "StudyKey":
+        tests: list[str | None] = [*stated_tests(analysis)]
+        if not tests:  # only one is ever proposed, so whatever direction there is must be its own
+            tests = [next((entry.test for entry in analysis.entries.get("direction", ())), None)]
+        return cls(analysis.of(ReadOptions), tuple(analysis.value("direction", test) for test in tests))
+
+
+def read_once(stored: StoredDataset, analysis: Analysis) -> tuple[Proposal, Study | None]:
+    """The proposal, with the study if there are no doubts. Raises InputError if no table can be found."""
+
+    def wait_for_turn() -> bool:
+        with stored.source() as source:
+            return context.turn_to_read(stored.size, is_packed(source))
+
+    key = StudyKey.of(analysis)
+    return context.current().cache.remember(stored.path, key, partial(read_stored, stored, key), wait_for_turn)
+
+
+def read_stored(stored: StoredDataset, key: StudyKey) -> tuple[Proposal, Study | None]:
+    limits = context.current().settings
+    origin = stored.origin
+    with stored.source() as source:
+        proposal, cases = propose(open_file(source, key.reading, limits), origin.name, key.reading, limits)
+    if cases is None:
+        return proposal, None
+    if origin.added:
+        parts = [cases]
+        for place, (name, sheet) in enumerate(zip(origin.added, origin.sheets, strict=True), 1):
+            with stored.source(place) as source:
+                parts.append(read_alike(source, name, sheet, proposal, key.reading, limits))
+        cases = stacked(parts, [origin.name, *origin.added])
+    is_one_for_each = len(key.directions) == len(cases.scores)
+    return proposal, Study.of(cases, key.directions if is_one_for_each else key.directions[:1] * len(cases.scores))
