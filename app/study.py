@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from .cases import Cases, Score, Summary, kept
+from .cases import Cases, Grouping, Score, Summary, kept
 from .stats.bootstrap import Bootstrap
 from .stats.counts import Counts, Floats
 from .stats.design import Design
@@ -19,7 +19,7 @@ from .stats.steps import Steps
 from .stats.variance import Spread
 from .stats.weights import go_by_class
 
-_WORTH_THREADS = 200_000
+_WORTH_THREADS = 200_000  # rows
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class Scored:
 
     name: str
     reference: str  # what an option must say to mean its column
-    index: int
+    index: int  # among the study's scores
     is_prediction: bool
     design: Design
     ranking: Ranking
     steps: Steps
-    values: Floats | None = None
-    slots: np.ndarray | None = None
-    groups: tuple["Scored", ...] = ()
+    values: Floats | None = None  # each row's score
+    slots: np.ndarray | None = None  # each row's place among the steps
+    groups: tuple["Scored", ...] = ()  # the same score on each group's cases
 
     @property
     def direction(self) -> str:
@@ -53,10 +53,11 @@ class Scored:
 
     @property
     def is_yes_no(self) -> bool:
-        """A prediction, or a score with only two values."""
+        """Whether it is a prediction, or a score with only two values."""
         if self.is_prediction:
             return True
-        loosest, strictest = self.ranking.extremes()[:: self.ranking.sign]
+        low, high = self.ranking.extremes()
+        loosest, strictest = (low, high) if self.ranking.sign > 0 else (high, low)
         return self.ranking.next_looser(strictest) == loosest
 
     @property
@@ -65,6 +66,7 @@ class Scored:
         return self.ranking.sign * math.inf
 
     def is_cleared(self, threshold: float) -> np.ndarray:
+        """For each row, whether the threshold leaves it unflagged."""
         assert self.values is not None
         return self.values < threshold if self.ranking.sign > 0 else self.values > threshold
 
@@ -74,9 +76,11 @@ class Scored:
         return cells
 
     def at(self, threshold: float) -> tuple[Counts[int], Spread | None]:
-        return self.ranking.at(threshold), None if self.design.is_plain else self.design.spread(
-            self.cells(threshold), 4
-        )
+        """The four counts and, with weights or clusters, how they vary."""
+        counts = self.ranking.at(threshold)
+        if self.design.is_plain:
+            return counts, None
+        return counts, self.design.spread(self.cells(threshold), 4)
 
     @property
     def bootstrap(self) -> Bootstrap:
@@ -86,22 +90,25 @@ class Scored:
         """The cases in each cell, without their weights."""
         if self.design.weight is None:
             return self.ranking.at(threshold)
-        return Counts(*np.bincount(self.cells(threshold), self.design.count, 4).astype(int).tolist())
+        cases = np.bincount(self.cells(threshold), self.design.count, 4)
+        return Counts(*cases.astype(int).tolist())
 
     def amounts(self, counts: Counts[int]) -> Counts[int]:
-        """As users see them: cases, or weighted totals."""
+        """The counts as users see them: cases, or weighted totals."""
         return Counts(*map(self.design.amount, counts))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
 class Group:
     name: str
-    left_out: int
-    date: date | None
+    left_out: int  # its cases that were not analysed
+    date: date | None  # if the groups' names are dates
 
 
 @dataclass(frozen=True)
 class Study:
+    """Every score, ranked. A calculator that takes no data has an empty one."""
+
     summary: Summary | None = None
     scores: tuple[Scored, ...] = ()
     groups: tuple[Group, ...] = ()
@@ -109,62 +116,96 @@ class Study:
     @classmethod
     def of(cls, cases: Cases, directions: Sequence[str]) -> "Study":
         """With a direction for each score. That of a yes/no prediction is ignored."""
-        signs = [
-            -1 if direction == "lower" and not score.is_prediction else 1
-            for score, direction in zip(cases.scores, directions, strict=True)
-        ]
-        by_class = cases.weight is not None and any(
-            go_by_class(cases.truth, score.values, cases.weight) for score in cases.scores
-        )
-        scored = partial(_scored, signs=signs, weights_go_by_class=by_class)
-        if len(cases.truth) < _WORTH_THREADS or not cases.groups:
-            whole = scored(cases, is_whole=True)
-            parts = [scored(part) for part in cases.by_group()]
-        else:
-            with ThreadPoolExecutor(2) as pool:
-                pending = pool.submit(scored, cases, is_whole=True)
-                parts = list(pool.map(scored, cases.by_group()))
-                whole = pending.result()
-        scores = tuple(replace(one, groups=tuple(part[one.index] for part in parts)) for one in whole)
-        if not (found := cases.groups):
-            return cls(cases.summary, scores)
-        return cls(
-            cases.summary,
-            scores,
-            tuple(map(Group, found.names, found.left_out, found.dates or [None] * len(found.names))),
-        )
+        signs = [_sign_of(score, direction) for score, direction in zip(cases.scores, directions, strict=True)]
+        whole, by_group = _rank_whole_and_groups(cases, signs)
+        scores = []
+        for score in whole:
+            in_groups = tuple(group_scores[score.index] for group_scores in by_group)
+            scores.append(replace(score, groups=in_groups))
+        return cls(cases.summary, tuple(scores), _groups_of(cases.groups))
 
     @property
     def design(self) -> Design:
+        """That of all the cases, which every score shares."""
         return self.scores[0].design
 
 
-def _scored(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole: bool = False) -> list[Scored]:
+def _sign_of(score: Score, direction: str) -> int:
+    return -1 if direction == "lower" and not score.is_prediction else 1
+
+
+def _groups_of(grouping: Grouping | None) -> tuple[Group, ...]:
+    if grouping is None:
+        return ()
+    dates = grouping.dates or [None] * len(grouping.names)
+    return tuple(map(Group, grouping.names, grouping.left_out, dates))
+
+
+def _weights_go_by_class(cases: Cases) -> bool:
+    if cases.weight is None:
+        return False
+    return any(go_by_class(cases.truth, score.values, cases.weight) for score in cases.scores)
+
+
+def _rank_whole_and_groups(cases: Cases, signs: list[int]) -> tuple[list[Scored], list[list[Scored]]]:
+    """The scores on all the cases, and the scores on each group's."""
+    rank = partial(_rank_scores, signs=signs, weights_go_by_class=_weights_go_by_class(cases))
+    if len(cases.truth) < _WORTH_THREADS or cases.groups is None:
+        whole = rank(cases, is_whole=True)
+        return whole, [rank(group) for group in cases.by_group()]
+    with ThreadPoolExecutor(2) as pool:
+        pending_whole = pool.submit(rank, cases, is_whole=True)
+        by_group = list(pool.map(rank, cases.by_group()))
+        return pending_whole.result(), by_group
+
+
+def _rank_scores(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole: bool = False) -> list[Scored]:
+    """Every score on these cases, which are either the whole or one group."""
     design = Design.of(cases.truth, cases.count, cases.weight, cases.cluster, weights_go_by_class)
-    needs_rows = not design.is_plain or design.subject is not None or (is_whole and len(signs) > 1)
-    classes = (cases.truth, ~cases.truth)
+    # Weights, subjects and paired comparisons all need each row's influence.
+    compares_scores = is_whole and len(cases.scores) > 1
+    ranker = _Ranker(
+        design,
+        class_masks=(cases.truth, ~cases.truth),
+        keeps_rows=not design.is_plain or design.subject is not None or compares_scores,
+        uses_threads=is_whole and len(cases.truth) >= _WORTH_THREADS,
+    )
+    return [ranker.rank(score, index, signs[index]) for index, score in enumerate(cases.scores)]
 
-    def rank(index: int, score: Score) -> Scored:
-        def sort(side: np.ndarray) -> tuple[SortedScores, np.ndarray | None]:
-            values = kept(score.values, side)
-            if design.mass is None and not needs_rows:
-                return SortedScores.of(values, signs[index]), None
-            ordered, order = SortedScores.with_order(
-                values, None if design.mass is None else kept(design.mass, side), signs[index]
-            )
-            return ordered, np.flatnonzero(side).take(order) if needs_rows else None
 
-        if is_whole and len(cases.truth) >= _WORTH_THREADS:
+@dataclass(frozen=True)
+class _Ranker:
+    """What all the scores on one set of cases share as they are ranked."""
+
+    design: Design
+    class_masks: tuple[np.ndarray, np.ndarray]  # which rows are positive, and which negative
+    keeps_rows: bool
+    uses_threads: bool
+
+    def rank(self, score: Score, index: int, sign: int) -> Scored:
+        sort_class = partial(self._sort_class, score.values, sign)
+        if self.uses_threads:
             with ThreadPoolExecutor(2) as pool:
-                (positives, first), (negatives, second) = pool.map(sort, classes)
+                sorted_classes = list(pool.map(sort_class, self.class_masks))
         else:
-            (positives, first), (negatives, second) = map(sort, classes)
-        steps = Steps.of(ranking := Ranking(positives, negatives, signs[index]))
-        found = Scored(score.name, score.reference, index, score.is_prediction, design, ranking, steps)
-        return (
-            found
-            if first is None or second is None
-            else replace(found, values=score.values, slots=slots_of(ranking, steps, (first, second)))
-        )
+            sorted_classes = [sort_class(mask) for mask in self.class_masks]
+        (positives, positive_rows), (negatives, negative_rows) = sorted_classes
+        ranking = Ranking(positives, negatives, sign)
+        steps = Steps.of(ranking)
+        scored = Scored(score.name, score.reference, index, score.is_prediction, self.design, ranking, steps)
+        if positive_rows is None or negative_rows is None:
+            return scored
+        return replace(scored, values=score.values, slots=slots_of(ranking, steps, (positive_rows, negative_rows)))
 
-    return [rank(index, score) for index, score in enumerate(cases.scores)]
+    def _sort_class(self, scores: Floats, sign: int, is_in_class: np.ndarray) -> tuple[SortedScores, np.ndarray | None]:
+        """One class's sorted scores and, if rows are kept, its row numbers in that order."""
+        values = kept(scores, is_in_class)
+        if self.design.mass is None and not self.keeps_rows:
+            return SortedScores.of(values, sign), None  # much faster, since nothing has to follow the order
+        ordered, order = SortedScores.with_order(values, self._mass_of(is_in_class), sign)
+        if not self.keeps_rows:
+            return ordered, None
+        return ordered, np.flatnonzero(is_in_class).take(order)
+
+    def _mass_of(self, is_in_class: np.ndarray) -> Floats | None:
+        return None if self.design.mass is None else kept(self.design.mass, is_in_class)
