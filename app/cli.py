@@ -33,10 +33,11 @@ def _flag(name: str) -> str:
 
 
 def _as_flags(options: Given) -> str:
-    return " ".join(
-        " ".join(f"{_flag(name)} {shlex.quote(text)}" for text in texts) or _flag(name)
-        for name, texts in options.items()
-    )
+    words = []
+    for name, texts in options.items():
+        is_switch = not texts
+        words += [_flag(name)] if is_switch else [f"{_flag(name)} {shlex.quote(text)}" for text in texts]
+    return " ".join(words)
 
 
 def _flag_for(option: Option) -> Callable[[Command], Command]:

@@ -2,7 +2,7 @@
 import { all, byId } from "./dom.js";
 
 const SETTLE_MILLISECONDS = 150;
-let shownSearch = location.search;
+let shownSearch = new URL(performance.getEntriesByType("navigation")[0].name).search;
 let openStep = null;
 let noting;
 
@@ -48,9 +48,11 @@ for (const type of ["scroll", "toggle", "focusin"]) addEventListener(type, noteP
 for (const type of ["click", "submit"]) addEventListener(type, notePlace, true);
 
 // Going back loads that address afresh, so that the form and the figures both belong to it.
-addEventListener("popstate", () => {
+function reloadIfElsewhere() {
   if (location.search !== shownSearch) location.reload();
-});
+}
+addEventListener("popstate", reloadIfElsewhere);
+reloadIfElsewhere(); // Back may have been pressed again before this script was loaded
 addEventListener("pageshow", (event) => {
   if (event.persisted && byId("options")) location.reload();
 });
