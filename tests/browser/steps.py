@@ -44,3 +44,14 @@ def open_data(page):
 
 def back(page):
     page.go_back(wait_until="commit")  # a page revived from memory has no load event to wait for
+
+
+def settled(page):
+    """Waits for any live update to finish."""
+    page.wait_for_selector("#main:not([aria-busy=true])")
+
+
+def copied_link(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.locator("[data-copy-link]").click()
+    return page.evaluate("navigator.clipboard.readText()")
