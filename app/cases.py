@@ -1,11 +1,12 @@
 """The cases to analyse, whether they came from arrays, a file or four counts, and the account of how they were read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from typing import Any, Literal, TypeVar
+from itertools import pairwise
+from typing import Literal, TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,13 +20,25 @@ Side = Literal["positive", "negative", "left out"]
 Array = TypeVar("Array", bound=np.ndarray)
 LINES_LISTED = 200
 BY_COLUMN = "its column"  # in place of a label column, where each class has a column of scores
+_FEWEST_ROWS_FOR_POLARS = 50_000
 
 
 @dataclass(frozen=True)
 class LabelCount:
+    """A label or a prediction, how many cases have it, and how they count."""
+
     label: str
     cases: int
     side: Side
+
+
+def added_up(tallies: Iterable[Iterable[LabelCount]]) -> tuple[LabelCount, ...]:
+    """One count for each label and side in several tallies, in the order in which they first appear."""
+    cases: Counter[tuple[str, Side]] = Counter()
+    for tally in tallies:
+        for count in tally:
+            cases[count.label, count.side] += count.cases
+    return tuple(LabelCount(label, total, side) for (label, side), total in cases.items())
 
 
 class OmissionKind(StrEnum):
@@ -85,6 +98,8 @@ class Omission:
 
 @dataclass(frozen=True)
 class Summary:
+    """How the data were read. Columns are given by their titles."""
+
     source: str
     label_column: str
     score_columns: tuple[str, ...] = ()
@@ -104,15 +119,17 @@ class Summary:
     notices: tuple[Notice, ...] = ()
 
     def named(self, side: Side) -> list[str]:
-        return [label.label for label in self.labels if label.side == side]
+        """The labels on one side."""
+        return [count.label for count in self.labels if count.side == side]
 
     @property
     def rows(self) -> int:
-        return sum(label.cases for label in self.labels if label.side != "left out")
+        """The cases used, which are more than the rows where there is a count column."""
+        return sum(count.cases for count in self.labels if count.side != "left out")
 
     @property
     def positives(self) -> int:
-        return sum(label.cases for label in self.labels if label.side == "positive")
+        return sum(count.cases for count in self.labels if count.side == "positive")
 
     @property
     def left_out(self) -> int:
@@ -130,7 +147,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Score:
-    """A yes/no prediction is a score of 1 or 0."""
+    """One test's result in each row. A yes/no prediction is a score of 1 or 0."""
 
     name: str
     values: Floats
@@ -140,9 +157,11 @@ class Score:
 
 @dataclass(frozen=True)
 class Grouping:
-    codes: NDArray[np.uint16]
+    """The division of the rows into groups."""
+
+    codes: NDArray[np.uint16]  # each row's place in `names`
     names: tuple[str, ...]  # in natural order
-    left_out: tuple[int, ...]
+    left_out: tuple[int, ...]  # each group's cases that are not used
     dates: tuple[date | None, ...] | None  # if the names are dates
 
 
@@ -160,75 +179,86 @@ class Cases:
 
     @classmethod
     def of_counts(cls, counts: Counts[int]) -> "Cases":
-        predicted = Score("the test", np.array([1.0, 1, 0, 0]), is_prediction=True)
-        cells = cls(np.array([True, False, True, False]), (predicted,), np.array(list(counts), float))
-        return cells.taking(np.flatnonzero(list(counts)))
+        """A row for each of TP, FP, FN and TN that is not 0."""
+        truth = np.array([True, False, True, False])
+        predicted = Score("the test", np.array([1.0, 1.0, 0.0, 0.0]), is_prediction=True)
+        count = np.array(list(counts), float)
+        return cls(truth, (predicted,), count).taking(np.flatnonzero(count))
 
     def taking(self, rows: np.ndarray | slice) -> "Cases":
-        def part(array: Array | None) -> Array | None:
-            return None if array is None else array[rows]  # type: ignore[return-value]
-
-        scores = tuple(replace(score, values=score.values[rows]) for score in self.scores)
-        return Cases(self.truth[rows], scores, part(self.count), part(self.weight), part(self.cluster))
+        """Some of the rows, without the groups and the summary."""
+        return Cases(
+            truth=self.truth[rows],
+            scores=tuple(replace(score, values=score.values[rows]) for score in self.scores),
+            count=None if self.count is None else self.count[rows],
+            weight=None if self.weight is None else self.weight[rows],
+            cluster=None if self.cluster is None else self.cluster[rows],
+        )
 
     def by_group(self) -> list["Cases"]:
+        """The cases of each group, in the order of their names."""
         if self.groups is None:
             return []
         codes = self.groups.codes
         ordered = self.taking(np.argsort(codes, kind="stable"))  # for small whole numbers, a radix sort
         ends = np.cumsum(np.bincount(codes, minlength=len(self.groups.names)))
-        return [ordered.taking(slice(start, end)) for start, end in zip((0, *ends), ends, strict=False)]
+        return [ordered.taking(slice(start, end)) for start, end in pairwise([0, *ends])]
 
 
 def stacked(parts: Sequence[Cases], names: Sequence[str]) -> Cases:
     """Several files' cases, read alike, with each file as a group. No subject is in two of them."""
     summaries = [part.summary for part in parts if part.summary]
+    scores = []
+    for place, score in enumerate(parts[0].scores):
+        values = np.concatenate([part.scores[place].values for part in parts])
+        scores.append(replace(score, values=values))
+    # Each file's subjects are numbered so as to leave another remainder on division by the number of files.
+    subjects = [None if part.cluster is None else part.cluster * len(parts) + place for place, part in enumerate(parts)]
+    files = Grouping(
+        codes=np.repeat(np.arange(len(parts), dtype=np.uint16), [len(part.truth) for part in parts]),
+        names=tuple(names),
+        left_out=tuple(summary.left_out for summary in summaries),
+        dates=None,
+    )
+    return Cases(
+        truth=np.concatenate([part.truth for part in parts]),
+        scores=tuple(scores),
+        count=_joined([part.count for part in parts]),
+        weight=_joined([part.weight for part in parts]),
+        cluster=_joined(subjects),
+        groups=files,
+        summary=_stacked_summary(summaries, names),
+    )
 
-    def joined(arrays: Sequence[np.ndarray | None]) -> Any:
-        return None if arrays[0] is None else np.concatenate([one for one in arrays if one is not None])
 
-    def added(kind: str) -> tuple[LabelCount, ...]:
-        cases: Counter[tuple[str, Side]] = Counter()
-        for one in (one for summary in summaries for one in getattr(summary, kind)):
-            cases[one.label, one.side] += one.cases
-        return tuple(LabelCount(label, number, side) for (label, side), number in cases.items())
+def _joined(arrays: Sequence[np.ndarray | None]) -> np.ndarray | None:
+    """The files' arrays end to end. Since they were read alike, either all have one or none has."""
+    if arrays[0] is None:
+        return None
+    return np.concatenate([array for array in arrays if array is not None])
 
-    summary = replace(
+
+def _stacked_summary(summaries: Sequence[Summary], names: Sequence[str]) -> Summary:
+    omissions = []
+    notices = []
+    for name, summary in zip(names, summaries, strict=True):
+        for omission in summary.omissions:
+            omissions.append(replace(omission, reason=f"{omission.reason}, in {quoted(name)}"))
+        for notice in summary.notices:
+            notices.append(replace(notice, message=f"In {quoted(name)}: {notice.message}"))
+    return replace(
         summaries[0],
         source=listed(names),
         group_column="file",
-        labels=added("labels"),
-        predictions=added("predictions"),
-        omissions=tuple(
-            replace(one, reason=f"{one.reason}, in {quoted(name)}")
-            for name, each in zip(names, summaries, strict=True)
-            for one in each.omissions
-        ),
-        notices=tuple(
-            replace(one, message=f"In {quoted(name)}: {one.message}")
-            for name, each in zip(names, summaries, strict=True)
-            for one in each.notices
-        ),
-    )
-    codes = np.repeat(np.arange(len(parts), dtype=np.uint16), [len(part.truth) for part in parts])
-    return Cases(
-        joined([part.truth for part in parts]),
-        tuple(
-            replace(score, values=joined([part.scores[index].values for part in parts]))
-            for index, score in enumerate(parts[0].scores)
-        ),
-        joined([part.count for part in parts]),
-        joined([part.weight for part in parts]),
-        joined(
-            [None if part.cluster is None else part.cluster * len(parts) + place for place, part in enumerate(parts)]
-        ),
-        Grouping(codes, tuple(names), tuple(each.left_out for each in summaries), None),
-        summary,
+        labels=added_up(summary.labels for summary in summaries),
+        predictions=added_up(summary.predictions for summary in summaries),
+        omissions=tuple(omissions),
+        notices=tuple(notices),
     )
 
 
 def kept(values: Array, mask: NDArray[np.bool_]) -> Array:
     """values[mask]. On millions of rows polars does it several times as fast."""
-    if len(mask) < 50_000:
+    if len(mask) < _FEWEST_ROWS_FOR_POLARS:
         return values[mask]  # type: ignore[return-value]
     return pl.Series(values).filter(pl.Series(mask)).to_numpy()  # type: ignore[return-value]

@@ -10,15 +10,20 @@ from ..rules import Choice, Number, Switch, Text
 NONE = "none"
 MOST_SCORES = 10
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "space": " "}
+_LAST_HEADER_LINE = 10_000
+_SEPARATOR_TITLES = {name: name.title() for name in SEPARATORS}
+_SEPARATOR_ALIASES = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab"}
 _COLUMN = "A name, or a position from 1."
 _OR_NONE = "A name, a position from 1, or “none”."
 
 
 @dataclass(frozen=True)
 class LabelOptions(OptionSet):
-    """Those that also apply to arrays."""
+    """How the values are read. These also apply to arrays."""
 
-    positive: tuple[str, ...] = option("Positive label", Text(), "Every other label is negative.", ())
+    positive: tuple[str, ...] = option(
+        "Positive label", Text(), "Others are negative, unless negatives are listed.", ()
+    )
     negative: tuple[str, ...] = option("Negative label", Text(), "With it, a label on no list is asked about.", ())
     ignore_label: tuple[str, ...] = option("Label to leave out", Text(), "Rows with this label are not used.", ())
     exact_labels: bool = option("Match labels exactly", Switch(), "Count look-alikes and stray text as negative.")
@@ -32,18 +37,17 @@ class LabelOptions(OptionSet):
 
 @dataclass(frozen=True)
 class LayoutOptions(OptionSet):
+    """How a file divides into rows and columns."""
+
     sheet: str | None = option("Sheet", Text(), f"Of a workbook. {_COLUMN}")
     header: int | str | None = option(
         "Header line",
-        Number("a line's number, or “none”", lambda n: 1 <= n <= 10_000, is_whole=True, words=(NONE,)),
+        Number("a line's number, or “none”", lambda line: 1 <= line <= _LAST_HEADER_LINE, is_whole=True, words=(NONE,)),
         "The line that names the columns, or “none”.",
     )
     separator: str | None = option(
         "Separator",
-        Choice(
-            {name: name.title() for name in SEPARATORS},
-            {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab"},
-        ),
+        Choice(_SEPARATOR_TITLES, _SEPARATOR_ALIASES),
         "What stands between the columns.",
     )
     quoted_lines: str | None = option(
@@ -55,6 +59,8 @@ class LayoutOptions(OptionSet):
 
 @dataclass(frozen=True)
 class ReadOptions(LayoutOptions, LabelOptions):
+    """All the options of reading: those above, each column's role, and which rows to use."""
+
     label_column: str | None = option("Label column", Text(), _COLUMN)
     score_column: tuple[str, ...] = option("Score column", Text(), _COLUMN, ())
     prediction_column: tuple[str, ...] = option("Prediction column", Text(), f"Of yes/no results. {_COLUMN}", ())

@@ -1,234 +1,212 @@
-"""From the rows that were read to Cases: each label takes its side, and what is left is gathered up."""
+"""Gathers the rows that are still in use into Cases, with the account of how they were read."""
 
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from ...cases import BY_COLUMN, LINES_LISTED, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Summary
-from ...errors import Notice, Problem, refusal
-from ...stats.counts import MAX_COUNT, Floats
+from ...cases import BY_COLUMN, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Side, Summary
+from ...errors import Notice, refusal
+from ...stats.counts import Floats
 from ...text import clipped, quoted
 from ..table import NO_ROWS
-from .categories import are_missing, encode
-from .causes import Cause
+from .categories import Categories, are_missing, encode
 from .columns import Column
-from .doubts import beyond_limit
-from .groups import MISSING_GROUP, MOST_GROUPS, dates_of, in_natural_order
-from .labels import ignored_labels, label_sides
-from .predictions import prediction_sides
+from .groups import MISSING_GROUP, dates_of, in_natural_order
 from .rows import Rows
-from .sides import Sides
+from .sorting import Sorting
 
-_CLOSING_ROWS = 8
-
-
-@dataclass(frozen=True)
-class Sorting:
-    labels: Sides
-    verdicts: dict[Column, Sides]
-
-    @property
-    def doubts(self) -> list[Problem]:
-        # Predictions are judged by the labels, so their doubts wait for those.
-        is_open = any(doubt.field in ("positive", "negative") and not doubt.likely for doubt in self.labels.doubts)
-        found = (doubt for sides in self.verdicts.values() for doubt in sides.doubts if not is_open)
-        return [*self.labels.doubts, *found]
-
-    @property
-    def predictions(self) -> tuple[LabelCount, ...]:
-        """Of all the prediction columns together."""
-        cases: Counter[tuple[str, str]] = Counter()
-        for one in (one for sides in self.verdicts.values() for one in sides.counts):
-            cases[one.label, one.side] += one.cases
-        return tuple(LabelCount(label, number, side) for (label, side), number in cases.items())  # type: ignore[arg-type]
-
-
-def sort_out(rows: Rows) -> Sorting:
-    """Drops each row that cannot be used, for its first reason."""
-    roles, options = rows.roles, rows.options
-    rows.drop_other_rows()
-    if roles.one("positives_column"):
-        for scores, one in rows.numbers.items():
-            rows.drop(one.garbled, Cause(OmissionKind.UNREADABLE_SCORE, scores), is_bad=True)
-    if not (column := roles.one("label_column")):
-        rows.drop_unusable_numbers()
-        return Sorting(Sides(()), {})
-    labels = rows.categories(column)
-    rows.drop(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, column))
-    unwanted = ignored_labels([name for name in labels.names if name], options)
-    rows.drop(
-        labels.rows(unwanted),
-        ignored := Cause(OmissionKind.IGNORED_LABEL, column),
-    )
-    rows.drop_unusable_numbers()
-    predicted = (*roles.taken["prediction_column"], *roles.taken["score_is_confidence_in"])
-    for column in predicted:
-        rows.drop(rows.categories(column).rows([None]), Cause(OmissionKind.MISSING_PREDICTION, column))
-    cases = labels.tally(np.setdiff1d(rows.dropped, rows.left_out.get(ignored, NO_ROWS)), rows.count)
-    if sum(cases.values()) > MAX_COUNT:
-        raise refusal("The counts add up to more than the limit of 10^15.")
-    last = [labels.names[code] for code in rows.kept(labels.codes)[-_CLOSING_ROWS:]] if len(cases) > 2 else []
-    closing = {name for place, name in enumerate(last) if name and all(cases[one or ""] == 1 for one in last[place:])}
-    sides = label_sides(cases, unwanted, closing, options)
-    verdicts = {
-        one: prediction_sides(one.title, rows.categories(one).tally(rows.dropped, rows.count), sides, options)
-        for one in predicted
-    }
-    for column, verdict in verdicts.items():
-        for value in verdict.named("left out"):
-            rows.drop(rows.categories(column).rows([value]), Cause(OmissionKind.IGNORED_PREDICTION, column, value))
-    return Sorting(sides, verdicts)
-
-
-def nothing_left(rows: Rows) -> list[Problem]:
-    has_scores = not rows.roles.one("positives_column") or any(
-        np.isfinite(rows.kept(one.values)).any() for one in rows.numbers.values()
-    )
-    if len(rows.dropped) < rows.height and has_scores:
-        return []
-    totals: Counter[str] = Counter()
-    for cause, which in rows.left_out.items():
-        totals[cause.reason] += len(which)
-    reasons = "; ".join(f"{reason}: {total:,}" for reason, total in totals.items())
-    return [Problem("There are no rows left to use" + (f" ({reasons})." if reasons else ": no row is a case."))]
+_DECIMALS = 15  # as many as a float holds of a number below 1
+_NOT_OF_ANY_GROUP = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
 
 
 def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
-    roles, table = rows.roles, rows.table
-    titles = {role: column.title if (column := roles.one(role)) else None for role in roles.taken}
-    notices = list(sorting.labels.notices)
-    if beyond := len(beyond_limit(rows)):
-        notices.append(
-            Notice(
-                "beyond_limit",
-                f"Scores beyond a detection limit: {beyond:,}. They are read as half or twice the limit,"
-                " so only thresholds within the limits can be judged.",
-            )
-        )
-    summary = Summary(
-        source=clipped(source),
-        label_column=titles["label_column"] or BY_COLUMN,
-        score_columns=tuple(column.title for column in roles.taken["score_column"]),
-        prediction_columns=tuple(column.title for column in roles.taken["prediction_column"]),
-        count_column=titles["count_column"],
-        weight_column=titles["weight_column"],
-        cluster_column=titles["cluster_column"],
-        group_column=titles["group_column"],
-        confidence_column=titles["score_is_confidence_in"],
-        unused_columns=tuple(column.title for column in roles.unused),
-        kept_rows=tuple(
-            f"{quoted(one.title)} was {quoted(kept, joint='or')}" for one, kept in roles.kept_values.items()
-        ),
-        predictions=sorting.predictions,
-        header_line=table.header_line,
-        sheet=table.sheet,
-    )
-    if not (label := roles.one("label_column")):
-        return _of_class_columns(rows, replace(summary, notices=tuple(notices)))
-    labels = rows.categories(label)
-    truth, counts = labels.mask(sorting.labels.named("positive")), sorting.labels.counts
-    if any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out):
-        used = labels.tally(rows.dropped, rows.count)
-        counts = tuple(one if one.side == "left out" else replace(one, cases=used.get(one.label, 0)) for one in counts)
-    cluster = _subjects(rows, column, notices) if (column := roles.one("cluster_column")) else None
-    weights = roles.one("weight_column")
+    """The cases, once there are no doubts."""
+    roles = rows.roles
+    summary = _summary(rows, sorting, source)
+    label_column = roles.first("label_column")
+    if not label_column:
+        return _of_class_columns(rows, summary)
+
+    labels = rows.categories(label_column)
+    truth = labels.mask(sorting.labels.named("positive"))
+    summary = replace(summary, labels=_label_counts(rows, labels, sorting), omissions=tuple(rows.omissions(truth)))
+    subjects = None
+    if cluster_column := roles.first("cluster_column"):
+        subjects, notices = _subjects(rows, cluster_column)
+        summary = replace(summary, notices=(*summary.notices, *notices))
+    weight_column = roles.first("weight_column")
+    group_column = roles.first("group_column")
     return Cases(
         truth=rows.kept(truth),
-        scores=tuple(
-            Score(one.title, rows.kept(_values(rows, one, sorting)), one not in rows.numbers, one.reference)
-            for one in roles.tests
-        ),
+        scores=tuple(_score(rows, column, sorting) for column in roles.tests),
         count=None if rows.count is None else rows.kept(rows.count),
-        weight=rows.kept(rows.numbers[weights].values) if weights else None,
-        cluster=cluster,
-        groups=_groups(rows, column) if (column := roles.one("group_column")) else None,
-        summary=replace(summary, labels=counts, omissions=tuple(rows.omissions(truth)), notices=tuple(notices)),
+        weight=rows.kept(rows.numbers[weight_column].values) if weight_column else None,
+        cluster=subjects,
+        groups=_grouping(rows, group_column) if group_column else None,
+        summary=summary,
     )
 
 
-def _is_predicted(rows: Rows, column: Column, sorting: Sorting) -> np.ndarray:
+def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
+    """The account of the reading, as yet without its labels and omissions."""
+    roles = rows.roles
+
+    def title_of(role: str) -> str | None:
+        column = roles.first(role)
+        return column.title if column else None
+
+    notices = list(sorting.labels.notices)
+    if beyond_limit := len(rows.beyond_limit()):
+        message = (
+            f"Scores beyond a detection limit: {beyond_limit:,}. They are read as half or twice the limit,"
+            " so only thresholds within the limits can be judged."
+        )
+        notices.append(Notice("beyond_limit", message))
+    conditions = [
+        f"{quoted(column.title)} was {quoted(values, joint='or')}" for column, values in roles.kept_values.items()
+    ]
+    return Summary(
+        source=clipped(source),
+        label_column=title_of("label_column") or BY_COLUMN,
+        score_columns=tuple(column.title for column in roles.taken["score_column"]),
+        prediction_columns=tuple(column.title for column in roles.taken["prediction_column"]),
+        count_column=title_of("count_column"),
+        weight_column=title_of("weight_column"),
+        cluster_column=title_of("cluster_column"),
+        group_column=title_of("group_column"),
+        confidence_column=title_of("score_is_confidence_in"),
+        unused_columns=tuple(column.title for column in roles.unused),
+        kept_rows=tuple(conditions),
+        predictions=sorting.predictions,
+        header_line=rows.table.header_line,
+        sheet=rows.table.sheet,
+        notices=tuple(notices),
+    )
+
+
+def _label_counts(rows: Rows, labels: Categories, sorting: Sorting) -> tuple[LabelCount, ...]:
+    """The cases with each label. They are counted again if predictions have been left out since the sorting."""
+    counts = sorting.labels.counts
+    if not any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out):
+        return counts
+    in_use = labels.tally(rows.dropped, rows.count)
+    return tuple(
+        count if count.side == "left out" else replace(count, cases=in_use.get(count.label, 0)) for count in counts
+    )
+
+
+def _score(rows: Rows, column: Column, sorting: Sorting) -> Score:
+    is_prediction = column not in rows.numbers
+    predicted_class = rows.roles.first("score_is_confidence_in")
+    if is_prediction:
+        values = _says_positive(rows, column, sorting).astype(np.float64)
+    elif predicted_class:
+        values = _probabilities(rows, column, predicted_class, sorting)
+    else:
+        values = rows.numbers[column].values
+    return Score(column.title, rows.kept(values), is_prediction, column.reference)
+
+
+def _says_positive(rows: Rows, column: Column, sorting: Sorting) -> np.ndarray:
     return rows.categories(column).mask(sorting.verdicts[column].named("positive"))
 
 
-def _values(rows: Rows, column: Column, sorting: Sorting) -> Floats:
-    if column not in rows.numbers:
-        return _is_predicted(rows, column, sorting).astype(np.float64)
-    scores = rows.numbers[column].values
-    if not (predicted := rows.roles.one("score_is_confidence_in")):
-        return scores
-    if len(rows.roles.taken["score_column"]) > 1 or not 0 <= (used := rows.kept(scores)).min() <= used.max() <= 100:
+def _probabilities(rows: Rows, column: Column, predicted_class: Column, sorting: Sorting) -> Floats:
+    """Each row's probability of the positive class, from its confidence in the class that was predicted."""
+    confidence = rows.numbers[column].values
+    in_use = rows.kept(confidence)
+    highest = in_use.max()
+    if len(rows.roles.taken["score_column"]) > 1 or in_use.min() < 0 or highest > 100:
         raise refusal("A confidence must be the only score, from 0 to 1 or to 100.", "score_is_confidence_in")
-    if used.max() > 1:
-        scores = (scores / 100).round(15)
+    if highest > 1:  # percentages
+        confidence = (confidence / 100).round(_DECIMALS)
     # In floats 1 − 0.93 falls just short of 0.07, and would not tie with it.
-    opposite = np.where(scores.round(15) == scores, (1 - scores).round(15), 1 - scores)
-    return np.where(_is_predicted(rows, predicted, sorting), scores, opposite)
+    is_short_decimal = confidence.round(_DECIMALS) == confidence
+    opposite = np.where(is_short_decimal, (1 - confidence).round(_DECIMALS), 1 - confidence)
+    return np.where(_says_positive(rows, predicted_class, sorting), confidence, opposite)
 
 
-def _subjects(rows: Rows, column: Column, notices: list[Notice]) -> np.ndarray:
+def _subjects(rows: Rows, column: Column) -> tuple[np.ndarray, list[Notice]]:
+    """The number of each row's subject, and a notice if some rows name none."""
     codes, values = rows.codes(column)
     if values.dtype == pl.String:  # so that padding makes no new subject
-        again, values = encode(values.str.strip_chars())
-        codes = again[codes]
+        trimmed_codes, values = encode(values.str.strip_chars())
+        codes = trimmed_codes[codes]
     codes = rows.kept(codes).astype(np.intp)
-    if len(unknown := np.flatnonzero(are_missing(values)[codes])):
-        codes[unknown] = len(values) + np.arange(len(unknown))
-        message = f"Rows with nothing in {quoted(column.title)}: {len(unknown):,}. Each counts as a subject of its own."
-        notices.append(Notice("missing_subject", message))
-    return codes
+    unknown = np.flatnonzero(are_missing(values)[codes])
+    if not len(unknown):
+        return codes, []
+    codes[unknown] = len(values) + np.arange(len(unknown))
+    message = f"Rows with nothing in {quoted(column.title)}: {len(unknown):,}. Each counts as a subject of its own."
+    return codes, [Notice("missing_subject", message)]
 
 
-def _groups(rows: Rows, column: Column) -> Grouping:
-    found = rows.categories(column, is_label=False, most=MOST_GROUPS)
-    unwanted = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
-    causes = [cause for cause in rows.left_out if cause.kind not in unwanted]
-    left_out = np.concatenate([NO_ROWS, *(rows.left_out[cause] for cause in causes)])
-    codes = rows.kept(found.codes)
-    occurs = np.bincount(codes, minlength=len(found.names)) + np.bincount(
-        found.codes[left_out], minlength=len(found.names)
-    )
-    present = {name for name, times in zip(found.names, occurs, strict=True) if times}
+def _grouping(rows: Rows, column: Column) -> Grouping:
+    """The groups in natural order, with the missing one last. A group whose rows were all left out is among them."""
+    groups = rows.groups(column)
+    lost_by_cause = [lost for cause, lost in rows.left_out.items() if cause.kind not in _NOT_OF_ANY_GROUP]
+    lost_rows = np.concatenate([NO_ROWS, *lost_by_cause])
+    lost_codes = groups.codes[lost_rows]
+    kept_codes = rows.kept(groups.codes)
+
+    size = len(groups.names)
+    rows_by_code = np.bincount(kept_codes, minlength=size) + np.bincount(lost_codes, minlength=size)
+    present = {groups.names[code] for code in np.flatnonzero(rows_by_code).tolist()}
     named = in_natural_order([name for name in present if name is not None])
-    order = {name: place for place, name in enumerate([*named, *({None} & present)])}
-    place_of = np.array([order.get(name, 0) for name in found.names], np.uint16)
-    lost = np.bincount(
-        place_of[found.codes[left_out]], None if rows.count is None else rows.count[left_out], len(order)
-    )
+    ordered: list[str | None] = [*named]
+    if None in present:
+        ordered.append(None)
+    place_of_name = {name: place for place, name in enumerate(ordered)}
+    place_of_code = np.array([place_of_name.get(name, 0) for name in groups.names], np.uint16)
+
+    lost_counts = None if rows.count is None else rows.count[lost_rows]
+    lost_cases = np.bincount(place_of_code[lost_codes], weights=lost_counts, minlength=len(ordered))
     dates = dates_of(named)
     return Grouping(
-        codes=place_of[codes],
-        names=tuple(MISSING_GROUP if name is None else name for name in order),
-        left_out=tuple(map(int, lost)),
-        dates=tuple(dates.get(name or "") for name in order) if dates else None,
+        codes=place_of_code[kept_codes],
+        names=tuple(name or MISSING_GROUP for name in ordered),
+        left_out=tuple(int(cases) for cases in lost_cases),
+        dates=tuple(dates.get(name or MISSING_GROUP) for name in ordered) if dates else None,
     )
 
 
 def _of_class_columns(rows: Rows, summary: Summary) -> Cases:
-    """A blank cell is no case, since the columns may differ in length."""
+    """The cases where each class's scores have a column."""
     roles = rows.roles
-    if len(roles.columns) - len(roles.unused) - len(roles.kept_values) > 2:
+    columns_with_roles = len(roles.columns) - len(roles.unused) - len(roles.kept_values)
+    if columns_with_roles > 2:
         raise refusal("With a column for each class, no other column can have a role.", "positives_column")
-    scores, labels, omissions = [], [], list(rows.omissions())
-    for column, side in zip(
-        (*roles.taken["positives_column"], *roles.taken["negatives_column"]), ("positive", "negative"), strict=True
-    ):
-        found = rows.numbers[column]
-        scores.append((values := rows.kept(found.values))[np.isfinite(values)])
-        labels.append(LabelCount(column.title, len(scores[-1]), side))  # type: ignore[arg-type]
-        if len(missing := np.setdiff1d(found.missing, np.concatenate((found.blank, rows.dropped)))):
-            lines = tuple(rows.loaded.lines_of(missing[:LINES_LISTED]).tolist())
-            omissions.append(
-                Omission(
-                    OmissionKind.MISSING_SCORE,
-                    column.title,
-                    f"missing score in {quoted(column.title)}",
-                    len(missing),
-                    len(missing),
-                    lines,
-                )
-            )
-    truth = np.repeat([True, False], list(map(len, scores)))
-    summary = replace(summary, score_columns=("score",), labels=tuple(labels), omissions=tuple(omissions))
-    return Cases(truth, (Score("score", np.concatenate(scores)),), summary=summary)
+    column_of: dict[Side, Column] = {
+        "positive": roles.taken["positives_column"][0],
+        "negative": roles.taken["negatives_column"][0],
+    }
+    scores = {}
+    labels = []
+    omissions = list(rows.omissions())
+    for side, column in column_of.items():
+        values = rows.kept(rows.numbers[column].values)
+        scores[side] = values[np.isfinite(values)]
+        labels.append(LabelCount(column.title, len(scores[side]), side))
+        if omission := _missing_scores(rows, column):
+            omissions.append(omission)
+    truth = np.repeat([True, False], [len(scores["positive"]), len(scores["negative"])])
+    score = Score("score", np.concatenate([scores["positive"], scores["negative"]]))
+    summary = replace(summary, score_columns=(score.name,), labels=tuple(labels), omissions=tuple(omissions))
+    return Cases(truth, (score,), summary=summary)
+
+
+def _missing_scores(rows: Rows, column: Column) -> Omission | None:
+    """The cells of one class's column that say they are missing. A blank is no case, as columns differ in length."""
+    numbers = rows.numbers[column]
+    missing = np.setdiff1d(numbers.missing, np.concatenate((numbers.blank, rows.dropped)))
+    if not len(missing):
+        return None
+    return Omission(
+        kind=OmissionKind.MISSING_SCORE,
+        column=column.title,
+        reason=f"missing score in {quoted(column.title)}",
+        rows=len(missing),
+        cases=len(missing),
+        lines=rows.first_lines(missing),
+    )

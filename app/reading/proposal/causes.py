@@ -22,6 +22,12 @@ _REASONS = {
     OmissionKind.ZERO_WEIGHT: "a weight of 0",
     OmissionKind.IGNORED_LABEL: "label left out on request",
 }
+_FAULTS = (
+    OmissionKind.RAGGED,
+    OmissionKind.UNREADABLE_SCORE,
+    OmissionKind.UNREADABLE_COUNT,
+    OmissionKind.UNREADABLE_WEIGHT,
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,11 @@ class Cause:
     kind: OmissionKind
     column: Column | None = None
     prediction: str = ""  # the result, such as “Indeterminate”, where one is left out
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether the rows cannot be read. Such rows are left out only on request."""
+        return self.kind in _FAULTS
 
     @property
     def reason(self) -> str:

@@ -12,6 +12,11 @@ from ..options import NONE
 from ..table import Table
 
 MOST_LABEL_VALUES = 10
+# A cell may be very long, and only its start can be a code for missing, or a number.
+_LONGEST_MISSING_CODE = 20
+_LONGEST_NUMBER = 100
+_CELLS_FOR_UNIT = 60
+_CELLS_FOR_COUNTER = 30
 
 
 @dataclass(frozen=True)
@@ -27,93 +32,131 @@ class Column:
 
     @cached_property
     def cells(self) -> list[str]:
-        """Those that are not missing."""
+        """The sampled cells that are not missing, trimmed."""
         trimmed = (cell.strip() for cell in (*self.sample(), *self.rare_values))
-        return [cell for cell in trimmed if not numbers.is_missing(cell[:20])]
+        return [cell for cell in trimmed if not numbers.is_missing(cell[:_LONGEST_MISSING_CODE])]
 
     @cached_property
     def unit(self) -> str:
-        return numbers.unit_of(self.cells[:60])
+        return numbers.unit_of(self.cells[:_CELLS_FOR_UNIT])
 
     @cached_property
     def _parsed(self) -> list[float | None]:
-        return numbers.parse_texts([numbers.bare(cell, self.unit)[:100] for cell in self.cells])
+        """Each cell's number, or None for other text."""
+        return numbers.parse_texts([numbers.bare(cell, self.unit)[:_LONGEST_NUMBER] for cell in self.cells])
 
     @cached_property
     def numbers(self) -> list[float]:
-        return [value for value in self._parsed if value is not None]
+        return [number for number in self._parsed if number is not None]
 
     @cached_property
     def values(self) -> set[str | float]:
-        return {
-            cell.casefold() if value is None else value for cell, value in zip(self.cells, self._parsed, strict=True)
-        }
+        """The different numbers, and the different words apart from case."""
+        pairs = zip(self.cells, self._parsed, strict=True)
+        return {cell.casefold() if number is None else number for cell, number in pairs}
 
     @cached_property
     def distinct(self) -> int:
-        """Without words such as “unknown”."""
-        return sum(not (isinstance(value, str) and names.means_unknown(value)) for value in self.values)
+        """How many values there are, without words such as “unknown”."""
+        unknown = [value for value in self.values if isinstance(value, str) and names.means_unknown(value)]
+        return len(self.values) - len(unknown)
 
     @property
     def is_numeric(self) -> bool:
-        return 0 < 2 * (len(self.numbers) + self.cells.count(numbers.UNSAVED_FORMULA)) >= len(self.cells)
+        """Whether at least half of the cells are numbers, or formulas that would give them."""
+        numeric_cells = len(self.numbers) + self.cells.count(numbers.UNSAVED_FORMULA)
+        return numeric_cells > 0 and numeric_cells >= len(self.cells) / 2
 
     @property
     def is_whole(self) -> bool:
-        return bool(self.numbers) and all(value.is_integer() for value in self.numbers)
+        return bool(self.numbers) and all(number.is_integer() for number in self.numbers)
 
     @property
     def is_graded(self) -> bool:
-        """Numbers that are more than two codes."""
+        """Whether it has numbers that are more than two codes."""
         return self.is_numeric and (len(set(self.numbers)) > 2 or not self.is_whole)
 
     @property
     def could_be_count(self) -> bool:
-        """Whole, if 1.250 is a thousand and more."""
-        pairs = zip(self.cells, self._parsed, strict=True)
-        return self.is_numeric and all(
-            n is None or (n >= 0 and n.is_integer()) or numbers.reads_either_way(cell) for cell, n in pairs
+        """Whether its numbers are whole and not negative, given that 1.250 may be a thousand and more."""
+        if not self.is_numeric:
+            return False
+        return all(
+            (number >= 0 and number.is_integer()) or numbers.reads_either_way(cell)
+            for cell, number in zip(self.cells, self._parsed, strict=True)
+            if number is not None
         )
 
     @property
     def is_unique(self) -> bool:
-        return len(self.values) == len(self.cells) > 1
+        return len(self.cells) > 1 and len(self.values) == len(self.cells)
+
+    @property
+    def repeats_categories(self) -> bool:
+        """Whether it has words or whole numbers, and some occur again."""
+        return not self.is_unique and (self.is_whole or not self.is_numeric)
 
     @property
     def is_rising(self) -> bool:
-        return self.is_whole and len(self.numbers) == len(self.cells) and all(a < b for a, b in pairwise(self.numbers))
+        """Whether every cell is a whole number above the one before."""
+        if not self.is_whole or len(self.numbers) < len(self.cells):
+            return False
+        return all(earlier < later for earlier, later in pairwise(self.numbers))
+
+    @property
+    def _is_counter(self) -> bool:
+        """Whether it starts by counting up in ones."""
+        first = self.numbers[:_CELLS_FOR_COUNTER]
+        return self.is_whole and len(first) > 2 and all(later - earlier == 1 for earlier, later in pairwise(first))
 
     @property
     def is_id(self) -> bool:
-        if (self.is_numeric and not self.is_whole) or self.distinct <= 2 < len(self.cells):
+        has_fractions = self.is_numeric and not self.is_whole
+        repeats_two_values = self.distinct <= 2 and len(self.cells) > 2
+        if has_fractions or repeats_two_values:
             return False
         if names.ends_in_id(self.name) or names.is_subject(self.name):
             return True
-        is_counter = self.is_whole and len(head := self.numbers[:30]) > 2 and all(b - a == 1 for a, b in pairwise(head))
-        if self.name:
-            return (self.is_unique and names.is_row_name(self.name)) or (
-                is_counter and self.position == 1 and not names.mentions_score(self.name)
-            )
-        return self.position == 1 and (is_counter or (self.is_unique and not self.is_numeric))
+        is_first = self.position == 1
+        if not self.name:
+            return is_first and (self._is_counter or (self.is_unique and not self.is_numeric))
+        if self.is_unique and names.is_row_name(self.name):
+            return True
+        return is_first and self._is_counter and not names.mentions_score(self.name)
 
     @property
     def could_be_label(self) -> bool:
         if self.distinct <= 2:
             return bool(self.cells) and numbers.UNSAVED_FORMULA not in self.cells
-        return self.distinct <= MOST_LABEL_VALUES and not self.is_unique and (self.is_whole or not self.is_numeric)
+        return self.distinct <= MOST_LABEL_VALUES and self.repeats_categories
 
 
 def describe(table: Table) -> list[Column]:
     """Every column that has a name or a value."""
-    columns, titles = [], Counter(map(clipped, table.names))
+    times_named = Counter(clipped(name) for name in table.names)
+    columns = []
     for index, name in enumerate(table.names):
-        if name or any(map(str.strip, table.sample(index))):
-            position, is_own = index + 1 - table.first_position, bool(name) and titles[clipped(name)] == 1
-            title = clipped(name if is_own else f"{name} (column {position})" if name else f"column {position}")
-            reference = name if is_own and title == name == name.strip() and name.lower() != NONE else str(position)
-            columns.append(
-                Column(
-                    index, position, name, title, reference, index in table.hidden_columns, partial(table.sample, index)
-                )
-            )
+        if not name and not any(cell.strip() for cell in table.sample(index)):
+            continue
+        position = index + 1 - table.first_position
+        has_own_name = bool(name) and times_named[clipped(name)] == 1
+        column = Column(
+            index=index,
+            position=position,
+            name=name,
+            title=clipped(name if has_own_name else _title_by_position(name, position)),
+            reference=name if has_own_name and _can_be_typed(name) else str(position),
+            is_hidden=index in table.hidden_columns,
+            sample=partial(table.sample, index),
+        )
+        columns.append(column)
     return columns
+
+
+def _title_by_position(name: str, position: int) -> str:
+    return f"{name} (column {position})" if name else f"column {position}"
+
+
+def _can_be_typed(name: str) -> bool:
+    """Whether a name is shown in full, and as an option's value would still mean its column."""
+    return name == clipped(name) and name == name.strip() and name.lower() != NONE

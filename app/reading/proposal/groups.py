@@ -1,6 +1,5 @@
 """Groups' names in natural order, and their dates if that is what they are."""
 
-import contextlib
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -9,6 +8,7 @@ from ..numbers import parse_texts
 
 MOST_GROUPS = 1_000
 MISSING_GROUP = "(missing)"
+_ISO_WEEK = "%G-W%V"
 _DATE_FORMATS = (
     "%Y-%m-%d",
     "%Y-%m",
@@ -20,45 +20,77 @@ _DATE_FORMATS = (
     "%B %Y",
     "%b-%y",
     "%d %b %Y",
-    "%G-W%V",
+    _ISO_WEEK,
+    "%d/%m/%Y",
+    "%m/%d/%Y",
 )
-_DAY_OR_MONTH_FIRST = ("%d/%m/%Y", "%m/%d/%Y")
-
-
-def _read_as(names: Sequence[str], pattern: str) -> list[date] | None:
-    extra = ("-1", "-%u") if "%V" in pattern else ("", "")
-    with contextlib.suppress(ValueError):
-        return [datetime.strptime(name + extra[0], pattern + extra[1]).date() for name in names]
-    return None
+_MONTH_FORMATS = ("%b", "%B")
+_YEAR_OR_QUARTER = re.compile(r"(?P<year>(?:19|20)\d\d)(?:[- ]?Q(?P<quarter>[1-4]))?")
+_MOST_DIGITS = 18  # int() refuses very long runs of them
 
 
 def dates_of(names: Sequence[str]) -> dict[str, date] | None:
-    """None unless every name is a date, read in only one way."""
+    """Each name's date. None unless every name is a date, and they can be read in only one way."""
     if not names:
         return None
-    if all(quarters := [re.fullmatch(r"((?:19|20)\d\d)(?:[- ]?Q([1-4]))?", name) for name in names]):
-        return {one[0]: date(int(one[1]), 3 * int(one[2] or 1) - 2, 1) for one in quarters if one}
-    readings = {
-        tuple(found) for pattern in (*_DATE_FORMATS, *_DAY_OR_MONTH_FIRST) if (found := _read_as(names, pattern))
-    }
+    if quarters := _read_as_quarters(names):
+        return quarters
+    readings: list[dict[str, date]] = []
+    for pattern in _DATE_FORMATS:
+        reading = _read_as(names, pattern)
+        if reading and reading not in readings:
+            readings.append(reading)
     if len(readings) > 1:  # 01/02/2024 and 01/03/2024 are months if one reading puts all on the first
-        readings = {one for one in readings if all(day.day == 1 for day in one)}
-    return dict(zip(names, readings.pop(), strict=True)) if len(readings) == 1 else None
+        readings = [reading for reading in readings if all(day.day == 1 for day in reading.values())]
+    return readings[0] if len(readings) == 1 else None
+
+
+def _read_as(names: Sequence[str], pattern: str) -> dict[str, date] | None:
+    """Each name's date, if all fit the pattern."""
+    weekday = ""
+    if pattern == _ISO_WEEK:  # strptime needs a day of the week, so it gets Monday
+        pattern += "-%u"
+        weekday = "-1"
+    try:
+        return {name: datetime.strptime(name + weekday, pattern).date() for name in names}
+    except ValueError:
+        return None
+
+
+def _read_as_quarters(names: Sequence[str]) -> dict[str, date] | None:
+    """The first day of each, if all are years or quarters."""
+    first_days = {}
+    for name in names:
+        match = _YEAR_OR_QUARTER.fullmatch(name)
+        if not match:
+            return None
+        quarters_before = int(match["quarter"] or 1) - 1
+        first_days[name] = date(int(match["year"]), 1 + 3 * quarters_before, 1)
+    return first_days
+
+
+def _read_as_months(names: Sequence[str]) -> dict[str, date] | None:
+    for pattern in _MONTH_FORMATS:
+        if months := _read_as(names, pattern):
+            return months
+    return None
 
 
 def in_natural_order(names: Sequence[str]) -> list[str]:
     """Dates by time, months by the calendar, numbers by value, and otherwise so that week 2 precedes week 10."""
-    months = next(filter(None, (_read_as(names, pattern) for pattern in ("%b", "%B"))), None)
-    if dates := dates_of(names) or (months and dict(zip(names, months, strict=True))):
-        return sorted(names, key=dates.__getitem__)
+    dates = dates_of(names) or _read_as_months(names)
+    if dates:
+        return sorted(names, key=lambda name: dates[name])
     values = dict(zip(names, parse_texts(names), strict=True))
 
     def key(name: str) -> tuple[object, ...]:
-        parts = [
-            (0, int(part[:18]), "") if part.isdecimal() else (1, 0, part)
-            for part in re.split(r"(\d+)", name.casefold())
-            if part
-        ]
-        return values[name] is None, values[name] or 0, parts, name
+        is_word = values[name] is None
+        return is_word, values[name] or 0, _runs(name), name
 
     return sorted(names, key=key)
+
+
+def _runs(name: str) -> list[tuple[int, int | str]]:
+    """A name's runs of digits and of other characters, so that digits sort first and by their value."""
+    runs = [run for run in re.split(r"(\d+)", name.casefold()) if run]
+    return [(0, int(run[:_MOST_DIGITS])) if run.isdecimal() else (1, run) for run in runs]

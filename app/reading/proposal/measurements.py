@@ -13,9 +13,16 @@ from ..options import LabelOptions
 from ..table import NO_ROWS
 from .columns import Column
 
+_FLOAT32_DECIMALS = 6
+_MARK_NAMES = {".": "point", ",": "comma"}
+_CELL = pl.col("cell")
+_VALUE = pl.col("value")
+
 
 @dataclass(frozen=True)
 class Measurements:
+    """A number for each row, and the rows in which it was not a plain one."""
+
     values: Floats  # not finite in the rows below, apart from those beyond a limit
     missing: np.ndarray
     blank: np.ndarray  # among the missing
@@ -29,86 +36,121 @@ class Notation:
     """How a column's sampled numbers are written."""
 
     column: Column
-    mark: str | None
+    mark: str | None  # the decimal mark, if it is known
     separator: str | None
 
     @classmethod
-    def of(cls, column: Column, separator: str | None, stated: str | None) -> "Notation":
-        cells = [numbers.bare(cell, column.unit) for cell in column.cells]
+    def of(cls, column: Column, separator: str | None, stated_mark: str | None) -> "Notation":
+        if stated_mark:
+            return cls(column, stated_mark, separator)
+        cells = _bare_cells(column)
         # Whole numbers show no mark, so a 1.250 further down must get the closer look.
         is_telling = separator == "," or any("." in cell or "," in cell for cell in cells)
-        return cls(
-            column,
-            stated or (_settle(pl.Series(cells, dtype=pl.String), separator)[0] if is_telling else None),
-            separator,
-        )
+        if not is_telling:
+            return cls(column, None, separator)
+        mark, _ = numbers.settle_mark(pl.Series(cells, dtype=pl.String), separator == ",")
+        return cls(column, mark, separator)
 
     @property
     def plain_mark(self) -> str | None:
         """The decimal mark, if the numbers are so plain that polars can be left to read them."""
-        is_plain = all(cell == cell.strip() and "%" not in cell for cell in self.column.sample())
-        return (
-            self.mark
-            if is_plain and 2 * sum(map(numbers.is_number, self.column.cells)) > len(self.column.cells)
-            else None
-        )
+        if any(cell != cell.strip() or "%" in cell for cell in self.column.sample()):
+            return None
+        plain_cells = sum(numbers.is_number(cell) for cell in self.column.cells)
+        return self.mark if plain_cells > len(self.column.cells) / 2 else None
+
+
+def _bare_cells(column: Column) -> list[str]:
+    return [numbers.bare(cell, column.unit) for cell in column.cells]
 
 
 def read_typed(column: pl.Series) -> Measurements:
+    """The measurements in a column that already holds numbers or booleans."""
     values = column.cast(pl.Float64).to_numpy()
     if column.dtype == pl.Float32:  # its 0.7 is a little under 0.7, and would miss that threshold
-        short = values.round(6)
-        values = np.where(short.astype(np.float32) == values, short, values)
+        rounded = values.round(_FLOAT32_DECIMALS)
+        values = np.where(rounded.astype(np.float32) == values, rounded, values)
     with np.errstate(all="ignore"):
-        odd = NO_ROWS if np.isfinite(values.sum()) else np.flatnonzero(~np.isfinite(values))
-    missing = odd[np.isnan(values[odd])]
-    return Measurements(values, missing, missing, odd[np.isinf(values[odd])], NO_ROWS)
+        are_all_finite = np.isfinite(values.sum())
+    not_finite = NO_ROWS if are_all_finite else np.flatnonzero(~np.isfinite(values))
+    missing = not_finite[np.isnan(values[not_finite])]
+    infinite = not_finite[np.isinf(values[not_finite])]
+    return Measurements(values, missing=missing, blank=missing, garbled=infinite, beyond_limit=NO_ROWS)
 
 
 def read_text(
     column: pl.Series, unread: pl.DataFrame | None, notation: Notation, options: LabelOptions
 ) -> Measurements:
-    """`column` is text, or else numbers with nulls whose text is in `unread`."""
-    cell, sampled = pl.col("cell"), notation.column
+    """The measurements in a column of text, or in one of numbers with nulls whose text is in `unread`."""
     if unread is None:
-        cells = column.cast(pl.String).to_frame("cell")
-        column = cells.select(numbers.parse_commonest(cell, notation.mark, sampled.sample())).to_series()
-        unread = cells.with_row_index("row").filter(~column.is_finite().fill_null(False))
+        column, unread = _read_plain_cells(column, notation)
     if not unread.height:
         return Measurements(column.to_numpy(), NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
-    trimmed = cell.fill_null("").str.strip_chars()
-    bare = cell.str.replace(numbers.WRAPPED, "$1").str.replace(numbers.BEYOND_LIMIT, "")
-    odd = unread.with_columns(cell=trimmed).with_columns(bare=bare.str.strip_suffix(sampled.unit).str.strip_chars())
-    mark, doubt = (options.decimal_mark, None) if options.decimal_mark else _final_mark(notation, odd["bare"])
-    odd = odd.lazy().with_columns(value=numbers.parse(pl.col("bare"), mark), is_missing=numbers.missing(cell)).collect()
-    value, is_beyond = pl.col("value"), cell.str.contains(numbers.BEYOND_LIMIT) & pl.col("value").is_not_null()
-    # Half and twice the limit, or as far the other way where it is negative.
-    beyond = pl.when(cell.str.contains("^[<≤]")).then(value - value.abs() / 2).otherwise(value + value.abs())
-    odd = odd.with_columns(value=pl.when(is_beyond).then(pl.when(value != 0).then(beyond)).otherwise(value))
+
+    odd = _with_bare_numbers(unread, notation.column.unit)
+    mark = options.decimal_mark
+    doubt = None
+    if not mark:
+        mark, doubt = _final_mark(notation, odd["bare"])
+    odd = odd.lazy().with_columns(value=numbers.parse(pl.col("bare"), mark), missing=numbers.missing(_CELL)).collect()
+    is_beyond_limit = _CELL.str.contains(numbers.BEYOND_LIMIT) & _VALUE.is_not_null()
+    odd = odd.with_columns(value=pl.when(is_beyond_limit).then(_past_the_limit()).otherwise(_VALUE))
+
+    def rows_where(condition: pl.Expr) -> np.ndarray:
+        return odd.filter(condition)["row"].to_numpy().astype(np.intp)
+
     values = column.to_numpy(writable=True)
     values[odd["row"].to_numpy()] = odd["value"].to_numpy()
-    kinds = (pl.col("is_missing"), cell == "", value.is_null() & ~pl.col("is_missing"), is_beyond)
-    missing, blank, garbled, limited = (odd.filter(kind)["row"].to_numpy().astype(np.intp) for kind in kinds)
-    return Measurements(values, missing, blank, garbled, limited, doubt)
+    return Measurements(
+        values,
+        missing=rows_where(pl.col("missing")),
+        blank=rows_where(_CELL == ""),
+        garbled=rows_where(_VALUE.is_null() & ~pl.col("missing")),
+        beyond_limit=rows_where(is_beyond_limit),
+        doubt=doubt,
+    )
 
 
-def _settle(cells: pl.Series, separator: str | None) -> tuple[str | None, str | None]:
-    return numbers.settle_mark(cells, separator == ",")
+def _read_plain_cells(texts: pl.Series, notation: Notation) -> tuple[pl.Series, pl.DataFrame]:
+    """The numbers that a quick pass can read, and the `row` and `cell` of the rest."""
+    cells = texts.cast(pl.String).to_frame("cell")
+    values = cells.select(numbers.parse_commonest(_CELL, notation.mark, notation.column.sample())).to_series()
+    is_read = values.is_finite().fill_null(False)
+    return values, cells.with_row_index("row").filter(~is_read)
+
+
+def _with_bare_numbers(unread: pl.DataFrame, unit: str) -> pl.DataFrame:
+    """The cells trimmed, and in `bare` without brackets, a limit's sign or the unit."""
+    trimmed = unread.with_columns(cell=_CELL.fill_null("").str.strip_chars())
+    unwrapped = _CELL.str.replace(numbers.WRAPPED, "$1").str.replace(numbers.BEYOND_LIMIT, "")
+    return trimmed.with_columns(bare=unwrapped.str.strip_suffix(unit).str.strip_chars())
+
+
+def _past_the_limit() -> pl.Expr:
+    """Half or twice the limit, or as far the other way where it is negative. Null for a limit of 0."""
+    below = _VALUE - _VALUE.abs() / 2
+    above = _VALUE + _VALUE.abs()
+    beyond = pl.when(_CELL.str.contains("^[<≤]")).then(below).otherwise(above)
+    return pl.when(_VALUE != 0).then(beyond)
 
 
 def _final_mark(notation: Notation, odd_cells: pl.Series) -> tuple[str, Problem | None]:
-    """The mark that the whole column settles on, which must be the one that the quick pass assumed."""
-    column = notation.column
-    sampled = pl.Series([numbers.bare(cell, column.unit) for cell in column.cells], dtype=pl.String)
-    mark, example = _settle(pl.concat([sampled, odd_cells]), notation.separator)
+    """The mark that the whole column settles on, with a doubt unless it is the one that the quick pass assumed."""
+    sampled = pl.Series(_bare_cells(notation.column), dtype=pl.String)
+    mark, ambiguous_cell = numbers.settle_mark(pl.concat([sampled, odd_cells]), notation.separator == ",")
     if mark and notation.mark in (None, mark):
         return mark, None
-    problem, texts = (
-        "mixes decimal points and decimal commas.",
-        ["The decimal mark is a point", "The decimal mark is a comma"],
-    )
-    if example:
-        problem = f"has {quoted(example)}, which reads two ways."
-        texts = [f"{example} is {numbers.parse_texts([example], mark)[0]:g}" for mark in ".,"]
-    answers = [Answer(text, {"decimal_mark": (mark,)}) for text, mark in zip(texts, ".,", strict=True)]
-    return ".", Problem(f"{quoted(column.title)} {problem} Which is the decimal mark?", "decimal_mark", answers)
+    return ".", _ask_about_mark(notation.column, ambiguous_cell)
+
+
+def _ask_about_mark(column: Column, ambiguous_cell: str | None) -> Problem:
+    if ambiguous_cell:
+        fault = f"has {quoted(ambiguous_cell)}, which reads two ways"
+        texts = {
+            mark: f"{ambiguous_cell} is {numbers.parse_texts([ambiguous_cell], mark)[0]:g}" for mark in _MARK_NAMES
+        }
+    else:
+        fault = "mixes decimal points and decimal commas"
+        texts = {mark: f"The decimal mark is a {name}" for mark, name in _MARK_NAMES.items()}
+    answers = [Answer(text, {"decimal_mark": (mark,)}) for mark, text in texts.items()]
+    return Problem(f"{quoted(column.title)} {fault}. Which is the decimal mark?", "decimal_mark", answers)

@@ -12,14 +12,16 @@ from ..formats.typed_table import as_text
 from ..formats.workbook import other_sheets
 from ..options import ReadOptions
 from ..table import Table
-from . import assembly
+from .assembly import assemble
 from .columns import MOST_LABEL_VALUES, Column, describe
-from .doubts import DOUBTS
+from .doubts import DOUBTS, about_nothing_left
 from .evidence import assign
 from .roles import Roles
 from .rows import Rows
+from .sorting import Sorting, sort_out
 
 PREVIEW_ROWS = 5
+_PREVIEW_CHARACTERS = 500
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Proposal:
 
 
 def read(table: Table, source: str, options: ReadOptions, limits: Limits) -> Cases:
-    """The cases, unless there are doubts."""
+    """The cases. Doubts are raised as an InputError."""
     reading = _Reading(table, options, limits)
     if reading.doubts:
         raise InputError(*reading.doubts, *other_sheets(table.sheet, table.sheets))
@@ -65,71 +67,85 @@ def read(table: Table, source: str, options: ReadOptions, limits: Limits) -> Cas
 def propose(table: Table, source: str, options: ReadOptions, limits: Limits) -> tuple[Proposal, Cases | None]:
     """The proposal, with the cases if there are no doubts."""
     reading = _Reading(table, options, limits)
-    roles, sorting = reading.roles, reading.sorting
+    roles = reading.roles
     role_of = {column: role for role, columns in roles.taken.items() for column in columns}
-
-    def heading(column: Column) -> Heading:
-        cells = tuple(clipped(" ".join(cell[:500].split())) for cell in column.sample()[:PREVIEW_ROWS])
-        is_index = not column.cells or (column.is_id and names.is_row_name(column.name))
-        has_few = column.distinct > 1 and not column.is_unique and (column.is_whole or not column.is_numeric)
-        return Heading(
-            column.title,
-            column.reference,
-            cells,
-            role_of.get(column),
-            column.is_numeric,
-            column.is_hidden,
-            is_index,
-            has_few,
-        )
-
     proposal = Proposal(
-        columns=tuple(map(heading, roles.columns)),
+        columns=tuple(_heading(column, role_of.get(column)) for column in roles.columns),
         roles={role: tuple(column.reference for column in columns) for role, columns in roles.taken.items()},
-        labels=sorting.labels.counts if sorting and roles.one("label_column") else (),
-        predictions=sorting.predictions if sorting else (),
+        labels=reading.sorting.labels.counts if reading.sorting else (),
+        predictions=reading.sorting.predictions if reading.sorting else (),
         doubts=tuple(reading.doubts),
         header_line=table.header_line,
         separator=table.separator,
         sheet=table.sheet,
         sheets=table.sheets,
     )
-    return proposal, None if reading.doubts else reading.cases(source)
+    cases = None if reading.doubts else reading.cases(source)
+    return proposal, cases
+
+
+def _heading(column: Column, role: str | None) -> Heading:
+    on_one_line = (" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in column.sample()[:PREVIEW_ROWS])
+    return Heading(
+        title=column.title,
+        reference=column.reference,
+        cells=tuple(clipped(cell) for cell in on_one_line),
+        role=role,
+        is_numeric=column.is_numeric,
+        is_hidden=column.is_hidden,
+        is_index=not column.cells or (column.is_id and names.is_row_name(column.name)),
+        has_few_values=column.distinct > 1 and column.repeats_categories,
+    )
 
 
 class _Reading:
+    """A table read as far as it can be. A refusal on the way becomes a doubt, so that the user can choose again."""
+
     def __init__(self, table: Table, options: ReadOptions, limits: Limits) -> None:
         columns = describe(table)
-        if not (table.is_all_sampled or options.label_column or any(map(names.is_label, table.names))):
+        is_label_named = options.label_column or any(names.is_label(name) for name in table.names)
+        if not (table.is_all_sampled or is_label_named):
             columns = _with_rare_values(columns, table)
-        self.roles, self.sorting = Roles(columns), None
+        self.roles = Roles(columns)
+        self.rows: Rows | None = None
+        self.sorting: Sorting | None = None
         self.doubts: list[Problem] = []
         try:
             self.roles = assign(columns, options, has_header=any(table.names))
             self.doubts += self.roles.doubts
             if len(self.roles.unused) < len(columns):
-                self.rows = Rows(table, self.roles, options, limits)
-                self.sorting = assembly.sort_out(self.rows)
-                self.doubts += [*self.rows.doubts, *(doubt for find in DOUBTS for doubt in find(self.rows))]
-                self.doubts += self.sorting.doubts
-                self.doubts += [] if self.doubts else assembly.nothing_left(self.rows)
+                self._read_rows(table, options, limits)
         except TooLarge as error:
-            if error.setting != "max_labels":  # another column may do
+            if error.setting != "max_labels":  # only there may another column do
                 raise
             self.doubts += error.problems
         except InputError as error:
             self.doubts += error.problems
 
+    def _read_rows(self, table: Table, options: ReadOptions, limits: Limits) -> None:
+        self.rows = Rows(table, self.roles, options, limits)
+        self.sorting = sort_out(self.rows)
+        about_rows = [doubt for find in DOUBTS for doubt in find(self.rows)]
+        self.doubts += [*self.rows.doubts, *about_rows, *self.sorting.doubts]
+        if not self.doubts:
+            self.doubts += about_nothing_left(self.rows)
+
     def cases(self, source: str) -> Cases:
+        assert self.rows
         assert self.sorting
-        return assembly.assemble(self.rows, self.sorting, source)
+        return assemble(self.rows, self.sorting, source)
 
 
 def _with_rare_values(columns: list[Column], table: Table) -> list[Column]:
-    """A label with rare positives looks constant in a sample, so look through the whole of each such column."""
-    if not (constant := [column.index for column in columns if len(column.values) == 1]):
+    """The columns, after a look through the whole of each that is constant in the sample, as a rare label is."""
+    constant = [column.index for column in columns if len(column.values) == 1]
+    if not constant:
         return columns
     loaded = table.load(constant, {})
-    end = min(loaded.closing, default=loaded.height)
-    rare = {index: as_text(loaded.columns[index].head(end).unique().head(MOST_LABEL_VALUES + 1)) for index in constant}
-    return [replace(column, rare_values=rare[column.index]) if column.index in rare else column for column in columns]
+    end_of_cases = min(loaded.closing, default=loaded.height)
+
+    def with_rare_values(column: Column) -> Column:
+        values = loaded.columns[column.index].head(end_of_cases).unique()
+        return replace(column, rare_values=as_text(values.head(MOST_LABEL_VALUES + 1)))
+
+    return [with_rare_values(column) if column.index in constant else column for column in columns]

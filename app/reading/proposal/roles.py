@@ -1,6 +1,6 @@
 """Which column does what, and the roles that the options state."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ...errors import Answer, Problem
@@ -22,7 +22,10 @@ ROLES = (
     "negatives_column",
 )
 OPTIONAL_ROLES = ("score_is_confidence_in", "count_column", "weight_column", "cluster_column", "group_column")
-Test = Callable[[Column], object]
+NUMERIC_ROLES = ("score_column", "count_column", "weight_column")
+CLASS_ROLES = ("positives_column", "negatives_column")
+_COMPATIBLE_ROLES = {"cluster_column", "group_column"}  # one column may have both
+_MEANINGS = {"label_column": "true label", "cluster_column": "subject"}  # where a role's name does not say it
 
 
 @dataclass
@@ -32,8 +35,13 @@ class Roles:
     kept_values: dict[Column, list[str]] = field(default_factory=dict)  # from `where`
     doubts: list[Problem] = field(default_factory=list)
 
-    def one(self, role: str) -> Column | None:
-        return next(iter(self.taken[role]), None)
+    def first(self, role: str) -> Column | None:
+        """The first column with a role. Only scores and predictions can have several."""
+        return self.taken[role][0] if self.taken[role] else None
+
+    def of(self, column: Column) -> set[str]:
+        """The roles that a column has."""
+        return {role for role, columns in self.taken.items() if column in columns}
 
     @property
     def tests(self) -> list[Column]:
@@ -41,67 +49,95 @@ class Roles:
 
     @property
     def unused(self) -> list[Column]:
-        used = {*self.kept_values, *(column for columns in self.taken.values() for column in columns)}
+        used = set(self.kept_values).union(*self.taken.values())
         return [column for column in self.columns if column not in used]
 
     @property
     def spare(self) -> list[Column]:
-        """Those that may be proposed."""
+        """The columns that may be proposed."""
         return [column for column in self.unused if not column.is_hidden]
 
     def ask(
-        self, message: str, role: str, among: Iterable[Column], likely: Column | None = None, *more: Answer
+        self,
+        message: str,
+        role: str,
+        among: Iterable[Column],
+        likely: Column | None = None,
+        other_answers: Sequence[Answer] = (),
     ) -> None:
-        """Reading goes on with the likely column, so that the doubts that it leads to are seen at once."""
-        ordered = sorted(among, key=lambda column: column != likely)
-        self.doubts.append(Problem(message, role, [*(answer_with(role, one, one == likely) for one in ordered), *more]))
-        self.taken[role] += [likely] if likely else []
+        """Adds a doubt about a role. Reading goes on with the likely column, so that later doubts are seen at once."""
+        likely_first = sorted(among, key=lambda column: column != likely)
+        answers = [answer_with(role, column, is_likely=column == likely) for column in likely_first]
+        self.doubts.append(Problem(message, role, [*answers, *other_answers]))
+        if likely:
+            self.taken[role].append(likely)
 
 
 def answer_with(role: str, column: Column, is_likely: bool = False) -> Answer:
-    meaning = role.removesuffix("_column").replace("label", "true label").replace("cluster", "subject")
+    """The answer that gives a column a role."""
+    meaning = _MEANINGS.get(role, role.removesuffix("_column"))
     return Answer(f"Use {quoted(column.title)} as the {meaning}", {role: (column.reference,)}, is_likely)
 
 
-def _matches(reference: str, columns: Sequence[Column]) -> list[Column]:
-    ways: tuple[Test, ...] = (
-        lambda column: column.name == reference,
-        lambda column: column.name.strip().casefold() == reference.strip().casefold(),
-        lambda column: str(column.position) == reference,
-    )
-    return next(filter(None, (list(filter(way, columns)) for way in ways)), [])
-
-
 def stated(columns: Sequence[Column], options: ReadOptions) -> Roles:
+    """The roles that the options give, with a doubt for each option that fits no single column."""
     roles = Roles(columns)
     for role in ROLES:
-        given = getattr(options, role)
-        for reference in given if isinstance(given, tuple) else filter(None, [given]):
-            if role in OPTIONAL_ROLES and reference.lower() == NONE:
-                continue
-            if len(found := _matches(reference, columns)) != 1:
-                problem = "Several columns are called" if found else "There is no column"
-                roles.ask(f"{problem} {quoted(reference)}. Which is meant?", role, found or columns)
-            elif found[0] in roles.unused or {role, *_roles_of(found[0], roles)} == {"cluster_column", "group_column"}:
-                roles.taken[role] += found
-            else:
-                roles.doubts.append(
-                    Problem(f"{quoted(found[0].title)} is chosen twice. A column can have one role.", role)
-                )
+        for reference in _references(options, role):
+            _give_role(roles, role, reference)
     for condition in options.where:
-        splits = ((condition[:at], condition[at + 1 :]) for at, mark in enumerate(condition) if mark == "=")
-        column, value = next(
-            ((one[0], value) for name, value in splits if len(one := _matches(name, columns)) == 1), (None, "")
-        )
-        if column is None or set(_roles_of(column, roles)) & {"score_column", "count_column", "weight_column"}:
-            known = quoted([one.title for one in columns if not one.is_graded or one.could_be_label], joint="or")
-            roles.doubts.append(
-                Problem(f"{quoted(condition)} names no column of categories, such as {known}.", "where")
-            )
-        else:
-            roles.kept_values.setdefault(column, []).append(value.strip())
+        _add_condition(roles, condition)
     return roles
 
 
-def _roles_of(column: Column, roles: Roles) -> list[str]:
-    return [role for role, columns in roles.taken.items() if column in columns]
+def _references(options: ReadOptions, role: str) -> tuple[str, ...]:
+    given: tuple[str, ...] | str | None = getattr(options, role)
+    if isinstance(given, tuple):
+        return given
+    if not given or (role in OPTIONAL_ROLES and given.lower() == NONE):
+        return ()
+    return (given,)
+
+
+def _columns_called(reference: str, columns: Sequence[Column]) -> list[Column]:
+    """The columns with that very name, or else with it apart from case and padding, or else at that position."""
+    if exact := [column for column in columns if column.name == reference]:
+        return exact
+    if near := [column for column in columns if column.name.strip().casefold() == reference.strip().casefold()]:
+        return near
+    return [column for column in columns if str(column.position) == reference]
+
+
+def _give_role(roles: Roles, role: str, reference: str) -> None:
+    matches = _columns_called(reference, roles.columns)
+    if not matches:
+        roles.ask(f"There is no column {quoted(reference)}. Which is meant?", role, roles.columns)
+    elif len(matches) > 1:
+        roles.ask(f"Several columns are called {quoted(reference)}. Which is meant?", role, matches)
+    else:
+        column = matches[0]
+        earlier_roles = roles.of(column)
+        if not earlier_roles or earlier_roles | {role} == _COMPATIBLE_ROLES:
+            roles.taken[role].append(column)
+        else:
+            roles.doubts.append(Problem(f"{quoted(column.title)} is chosen twice. A column can have one role.", role))
+
+
+def _add_condition(roles: Roles, condition: str) -> None:
+    column, value = _split_condition(condition, roles.columns)
+    if column and roles.of(column).isdisjoint(NUMERIC_ROLES):
+        roles.kept_values.setdefault(column, []).append(value.strip())
+        return
+    titles = [other.title for other in roles.columns if not other.is_graded or other.could_be_label]
+    message = f"{quoted(condition)} names no column of categories, such as {quoted(titles, joint='or')}."
+    roles.doubts.append(Problem(message, "where"))
+
+
+def _split_condition(condition: str, columns: Sequence[Column]) -> tuple[Column | None, str]:
+    """The column and the value in COLUMN=VALUE. Either may hold a = of its own, so each is tried."""
+    for place, character in enumerate(condition):
+        if character == "=":
+            matches = _columns_called(condition[:place], columns)
+            if len(matches) == 1:
+                return matches[0], condition[place + 1 :]
+    return None, ""

@@ -1,0 +1,158 @@
+"""Sorts the rows out: which cannot be used, and which side each label and prediction takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...cases import LabelCount, OmissionKind, added_up
+from ...errors import Answer, Problem, refusal
+from ...stats.counts import MAX_COUNT
+from ...text import quoted
+from ..formats.typed_table import as_text
+from ..table import NO_ROWS
+from .categories import Categories, by_value, tidy_names
+from .causes import Cause
+from .columns import Column
+from .labels import ignored_labels, label_sides
+from .predictions import prediction_sides
+from .rows import Rows
+from .sides import Sides, matching
+
+_CLOSING_ROWS = 8  # how many of the last rows may be totals or notes
+_MOST_VALUES_OFFERED = 200
+_HEAVIEST_WEIGHT = 1e150  # its square is still finite
+
+
+@dataclass(frozen=True)
+class Sorting:
+    labels: Sides
+    verdicts: dict[Column, Sides]  # of each column of predictions
+
+    @property
+    def doubts(self) -> list[Problem]:
+        """The doubts about labels and predictions. Predictions are judged by the labels, so theirs wait for those."""
+        doubts = list(self.labels.doubts)
+        are_labels_open = any(doubt.field in ("positive", "negative") and not doubt.likely for doubt in doubts)
+        if not are_labels_open:
+            for sides in self.verdicts.values():
+                doubts += sides.doubts
+        return doubts
+
+    @property
+    def predictions(self) -> tuple[LabelCount, ...]:
+        """The counts of all the prediction columns together."""
+        return added_up(sides.counts for sides in self.verdicts.values())
+
+
+def sort_out(rows: Rows) -> Sorting:
+    """The sides of the labels and predictions. Each row that cannot be used is left out, for its first cause."""
+    _leave_out_other_rows(rows)
+    if rows.roles.first("positives_column"):
+        for column, numbers in rows.numbers.items():
+            rows.leave_out(numbers.garbled, Cause(OmissionKind.UNREADABLE_SCORE, column))
+    label_column = rows.roles.first("label_column")
+    if not label_column:
+        _leave_out_unusable_numbers(rows)
+        return Sorting(Sides(()), {})
+
+    labels = rows.categories(label_column)
+    ignored = ignored_labels([name for name in labels.names if name], rows.options)
+    on_request = Cause(OmissionKind.IGNORED_LABEL, label_column)
+    rows.leave_out(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, label_column))
+    rows.leave_out(labels.rows(ignored), on_request)
+    _leave_out_unusable_numbers(rows)
+    prediction_columns = rows.roles.taken["prediction_column"] + rows.roles.taken["score_is_confidence_in"]
+    for column in prediction_columns:
+        rows.leave_out(rows.categories(column).rows([None]), Cause(OmissionKind.MISSING_PREDICTION, column))
+
+    # A label that is left out on request is still listed, with its cases.
+    uncounted = np.setdiff1d(rows.dropped, rows.left_out.get(on_request, NO_ROWS))
+    cases = labels.tally(uncounted, rows.count)
+    if sum(cases.values()) > MAX_COUNT:
+        raise refusal("The counts add up to more than the limit of 10^15.")
+    sides = label_sides(cases, ignored, _closing_labels(rows, labels, cases), rows.options)
+    return Sorting(sides, _sort_predictions(rows, prediction_columns, sides))
+
+
+def _leave_out_other_rows(rows: Rows) -> None:
+    """Leaves out the rows that were never meant as cases, or that the user does not want."""
+    rows.leave_out(rows.loaded.closing, Cause(OmissionKind.CLOSING))
+    if rows.options.hidden_rows == "skip":
+        rows.leave_out(rows.loaded.hidden, Cause(OmissionKind.HIDDEN))
+    rows.leave_out(rows.loaded.ragged, Cause(OmissionKind.RAGGED))
+    for column, wanted in rows.roles.kept_values.items():
+        _keep_only(rows, column, wanted)
+
+
+def _keep_only(rows: Rows, column: Column, wanted: list[str]) -> None:
+    codes, values = rows.codes(column)
+    # A missing value is called "", so that it can be asked for.
+    categories = Categories(codes, [name or "" for name in by_value(tidy_names(as_text(values)))])
+    present = categories.tally(rows.dropped, None)
+    matches = matching(wanted, present)
+    if absent := [text for text, names in matches.items() if not names]:
+        offered = sorted(present)[:_MOST_VALUES_OFFERED]
+        answers = [Answer(f"Keep {quoted(name)}", {"where": (f"{column.reference}={name}",)}) for name in offered]
+        raise refusal(f"No row has {quoted(absent)} in {quoted(column.title)}.", "where", answers)
+    to_keep = [name for names in matches.values() for name in names]
+    rows.leave_out(np.flatnonzero(~categories.mask(to_keep)), Cause(OmissionKind.NOT_KEPT, column))
+
+
+def _leave_out_unusable_numbers(rows: Rows) -> None:
+    """Unreadable numbers come first, so that a missing one in the same row does not hide them."""
+    scores = rows.roles.taken["score_column"]
+    counts = rows.roles.first("count_column")
+    weights = rows.roles.first("weight_column")
+
+    for column in scores:
+        rows.leave_out(rows.numbers[column].garbled, Cause(OmissionKind.UNREADABLE_SCORE, column))
+    if counts:
+        is_unfit = rows.numbers[counts].values != rows.count
+        _leave_out_unfit(rows, counts, is_unfit, OmissionKind.UNREADABLE_COUNT)
+    if weights:
+        values = rows.numbers[weights].values
+        is_unfit = (values < 0) | (values > _HEAVIEST_WEIGHT)
+        _leave_out_unfit(rows, weights, is_unfit, OmissionKind.UNREADABLE_WEIGHT)
+
+    for column in scores:
+        rows.leave_out(rows.numbers[column].missing, Cause(OmissionKind.MISSING_SCORE, column))
+    if counts:
+        rows.leave_out(rows.numbers[counts].missing, Cause(OmissionKind.MISSING_COUNT, counts))
+        rows.discard(np.flatnonzero(rows.numbers[counts].values == 0))
+    if weights:
+        rows.leave_out(rows.numbers[weights].missing, Cause(OmissionKind.MISSING_WEIGHT, weights))
+        rows.leave_out(np.flatnonzero(rows.numbers[weights].values == 0), Cause(OmissionKind.ZERO_WEIGHT, weights))
+
+
+def _leave_out_unfit(rows: Rows, column: Column, is_unfit: np.ndarray, kind: OmissionKind) -> None:
+    """Leaves out the counts or weights that are garbled, out of range, or written as a limit."""
+    numbers = rows.numbers[column]
+    out_of_range = np.flatnonzero(is_unfit & ~np.isnan(numbers.values))
+    rows.leave_out(np.concatenate((numbers.garbled, out_of_range, numbers.beyond_limit)), Cause(kind, column))
+
+
+def _closing_labels(rows: Rows, labels: Categories, cases: Mapping[str, int]) -> set[str]:
+    """The labels at the very end that occur just once each, as totals and notes do."""
+    closing: set[str] = set()
+    if len(cases) <= 2:
+        return closing
+    for code in reversed(rows.kept(labels.codes)[-_CLOSING_ROWS:]):
+        label = labels.names[code]
+        if label is None or cases[label] != 1:
+            break
+        closing.add(label)
+    return closing
+
+
+def _sort_predictions(rows: Rows, columns: list[Column], labels: Sides) -> dict[Column, Sides]:
+    """The sides of each column's predictions. All are counted before the rows of any are left out."""
+    verdicts = {}
+    for column in columns:
+        cases = rows.categories(column).tally(rows.dropped, rows.count)
+        verdicts[column] = prediction_sides(column.title, cases, labels, rows.options)
+    for column, sides in verdicts.items():
+        for prediction in sides.named("left out"):
+            cause = Cause(OmissionKind.IGNORED_PREDICTION, column, prediction)
+            rows.leave_out(rows.categories(column).rows([prediction]), cause)
+    return verdicts
