@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 ANSWERS_LISTED = 30
+_OPTIONS_WIDTH = 32  # so that the answers' texts line up
 Given = Mapping[str, tuple[str, ...]]  # options as text; a switch is set by an empty tuple
 
 
@@ -19,6 +20,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class BadLine:
+    """A line of the file, quoted to show a problem."""
+
     line: int
     text: str
     reason: str
@@ -41,14 +44,11 @@ class Problem:
 
 @dataclass(frozen=True)
 class Notice:
+    """Something to know about a result. Code goes by `code`, never by the message."""
+
     code: str
     message: str
     remedy: Answer | None = None
-
-
-def _as_keywords(options: Given) -> str:
-    values = {name: texts[0] if len(texts) == 1 else list(texts) or True for name, texts in options.items()}
-    return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
 class InputError(ValueError):
@@ -62,6 +62,7 @@ class InputError(ValueError):
         return "\n".join(self.explain(str, _as_keywords))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles any subclass as a plain InputError, since their constructors take other arguments."""
         return InputError, self.problems
 
     @property
@@ -73,37 +74,64 @@ class InputError(ValueError):
         """Lines for a person, given how an interface names one option and spells several with their values."""
         lines = []
         for problem in self.problems:
-            answers, is_about_option = problem.answers, problem.field != "data" and not problem.answers
+            is_about_option = problem.field != "data" and not problem.answers
             lines.append(f"{name_of(problem.field)}: {problem.message}" if is_about_option else problem.message)
             lines += [f"  line {bad.line}: {bad.text}   ({bad.reason})" for bad in problem.lines]
-            lines += ["Answer with" + (" one of these:" if len(answers) > 1 else ":")] if answers else []
-            lines += [f"  {spell(answer.options):<32}  {answer.text}" for answer in answers[:ANSWERS_LISTED]]
-            lines += [f"  and {len(answers) - ANSWERS_LISTED:,} more"] if len(answers) > ANSWERS_LISTED else []
-            lines += [""] if answers else []
+            if problem.answers:
+                lines += _answer_lines(problem.answers, spell)
+                lines.append("")
         if self.likely:
-            is_whole = all(problem.likely for problem in self.problems)
-            return [
-                *lines,
-                "Most likely:" if is_whole else "Most likely, with your answer to the rest:",
-                f"  {spell(self.likely)}",
-            ]
-        return lines if lines[-1] else lines[:-1]
+            settles_all = all(problem.likely for problem in self.problems)
+            lines.append("Most likely:" if settles_all else "Most likely, with your answer to the rest:")
+            lines.append(f"  {spell(self.likely)}")
+        elif not lines[-1]:
+            lines.pop()
+        return lines
+
+
+def _answer_lines(answers: Sequence[Answer], spell: Callable[[Given], str]) -> list[str]:
+    lines = ["Answer with one of these:" if len(answers) > 1 else "Answer with:"]
+    for answer in answers[:ANSWERS_LISTED]:
+        lines.append(f"  {spell(answer.options):<{_OPTIONS_WIDTH}}  {answer.text}")
+    if len(answers) > ANSWERS_LISTED:
+        lines.append(f"  and {len(answers) - ANSWERS_LISTED:,} more")
+    return lines
+
+
+def _as_keywords(options: Given) -> str:
+    """Options as Python's keyword arguments."""
+    keywords = []
+    for name, texts in options.items():
+        if not texts:
+            keywords.append(f"{name}=True")
+        elif len(texts) == 1:
+            keywords.append(f"{name}={texts[0]!r}")
+        else:
+            keywords.append(f"{name}={list(texts)!r}")
+    return ", ".join(keywords)
 
 
 def likely_options(problems: Sequence[Problem]) -> dict[str, tuple[str, ...]]:
+    """The options of all the likely answers. Where several set one option, it gets each of their values once."""
     merged: dict[str, tuple[str, ...]] = {}
-    for answer in filter(None, (problem.likely for problem in problems)):
-        merged |= {
-            name: tuple(dict.fromkeys((*merged.get(name, ()), *texts))) for name, texts in answer.options.items()
-        }
+    for problem in problems:
+        if not problem.likely:
+            continue
+        for name, texts in problem.likely.options.items():
+            earlier = merged.get(name, ())
+            merged[name] = tuple(dict.fromkeys((*earlier, *texts)))
     return merged
 
 
 def refusal(message: str, field: str = "data", answers: Sequence[Answer] = ()) -> InputError:
+    """An error with a single problem."""
     return InputError(Problem(message, field, answers))
 
 
 class TooLarge(InputError):
+    """A limit was passed. `setting` is its name among the Limits, and `what` ends as in “There are more rows than”."""
+
     def __init__(self, what: str, limit: str, setting: str, advice: str = "") -> None:
-        super().__init__(Problem(f"{what} the limit of {limit} (set by FOURFOLD_{setting.upper()}). {advice}".strip()))
+        message = f"{what} the limit of {limit} (set by FOURFOLD_{setting.upper()}). {advice}"
+        super().__init__(Problem(message.strip()))
         self.setting = setting

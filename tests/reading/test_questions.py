@@ -69,7 +69,7 @@ def test_a_bad_row_is_found_however_deep_it_lies(bad):
     lines = as_text(random_cases(1, 30_000)).split("\n")
     lines[21_000:21_000] = ["", bad]
     refusal = refusal_of("\n".join(lines))
-    assert [(one.line, one.text) for one in refusal.lines] == [(21_002, bad)]
+    assert [(quoted.line, quoted.text) for quoted in refusal.lines] == [(21_002, bad)]
     assert ("biases" in refusal.message) == ("inf" in bad)
 
 
@@ -83,7 +83,7 @@ def test_a_decimal_mark_is_settled_by_the_whole_column(doubtful):
 def test_the_first_ten_bad_rows_are_quoted():
     refusal = refusal_of(as_text(random_cases(1, 40)) + "1,x\n" * 12)
     assert "12 rows" in refusal.message
-    assert [one.line for one in refusal.lines] == list(range(42, 52))
+    assert [quoted.line for quoted in refusal.lines] == list(range(42, 52))
 
 
 def test_skipping_is_not_offered_for_over_a_fifth_of_the_rows():
@@ -94,7 +94,7 @@ def test_all_the_doubts_come_at_once_and_the_likely_answers_settle_them():
     rows = [f"{n // 2},{('well', 'sick')[n % 3 == 0]},{n / 40},{1 + n % 4},{('a', 'b')[n > 19]}" for n in range(40)]
     text = "\n".join(["patient_id,outcome,score,sample_weight,model", *rows])
     refusal = support.refusal_of(text)
-    assert {one.field for one in refusal.problems} == {"cluster_column", "weight_column", "group_column", "positive"}
+    assert {problem.field for problem in refusal.problems} == {"cluster_column", "weight_column", "group_column", "positive"}
     found = analyse(text, **as_keywords(refusal.likely)).to_dict()
     assert (found["input"]["clusters"], found["input"]["positives"], len(found["groups"])) == (20, 14, 2)
 
