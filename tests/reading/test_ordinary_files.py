@@ -160,7 +160,7 @@ def test_a_missing_value_is_left_out_and_listed_by_its_own_line(missing):
 
 def test_labels_are_counted_by_side_and_some_can_be_left_out():
     text = "grade,score\nhigh,9\nmid,8\nNone,1\nlow,2\nunsure,5\nunsure,NA\nmid,7\nlow, 3 \n"
-    summary = analyse(text, positive=("high", "mid"), ignore_label=("unsure",)).study.summary
+    summary = results_of(analyse(text, positive=("high", "mid"), ignore_label=("unsure",))).study.summary
     sides = [("mid", 2, "positive"), ("high", 1, "positive"), ("low", 2, "negative"), ("None", 1, "negative")]
     assert [(one.label, one.cases, one.side) for one in summary.labels] == [*sides, ("unsure", 2, "left out")]
     assert (summary.rows, summary.left_out, summary.omissions[0].lines) == (6, 2, (6, 7))

@@ -94,7 +94,12 @@ def test_all_the_doubts_come_at_once_and_the_likely_answers_settle_them():
     rows = [f"{n // 2},{('well', 'sick')[n % 3 == 0]},{n / 40},{1 + n % 4},{('a', 'b')[n > 19]}" for n in range(40)]
     text = "\n".join(["patient_id,outcome,score,sample_weight,model", *rows])
     refusal = support.refusal_of(text)
-    assert {problem.field for problem in refusal.problems} == {"cluster_column", "weight_column", "group_column", "positive"}
+    assert {problem.field for problem in refusal.problems} == {
+        "cluster_column",
+        "weight_column",
+        "group_column",
+        "positive",
+    }
     found = analyse(text, **as_keywords(refusal.likely)).to_dict()
     assert (found["input"]["clusters"], found["input"]["positives"], len(found["groups"])) == (20, 14, 2)
 
