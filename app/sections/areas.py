@@ -22,6 +22,9 @@ from ..study import Scored
 from ..text import capitalised, listed, quoted
 from .section import Context, Cost, Job, Section
 
+_MISSING_CODES = (99, 999, 9999)  # with either sign
+_FAR_FROM_THE_REST = 9  # a code must be over so many times the size of every other score
+
 
 @dataclass(frozen=True)
 class LargestFpr(OptionSet):
@@ -31,7 +34,7 @@ class LargestFpr(OptionSet):
 
 
 def auc_evidence_of(score: Scored) -> AucEvidence | None:
-    """None without two subjects in each class."""
+    """What the ROC AUC's interval is made from. None without two subjects in each class."""
     auc = areas.roc_auc(score.steps).value
     if auc is None:
         return None
@@ -40,44 +43,61 @@ def auc_evidence_of(score: Scored) -> AucEvidence | None:
 
 
 def areas_of(score: Scored, evidence: AucEvidence | None, confidence: Confidence) -> dict[str, Estimate]:
-    """With `pr_auc_from_one`, which is scikit-learn's."""
+    """Every whole area by its key, and also `pr_auc_from_one`, which is scikit-learn's."""
     steps = score.steps
     design = score.design
-    auc = evidence.estimate(confidence) if evidence else areas.roc_auc(steps)
-    if auc.value is not None and not evidence:
-        auc = replace(auc, interval=Interval(area_intervals.variance_method(design), reason=design.too_few))
-    found = {"roc_auc": auc, **areas.precision_areas(steps), "gini": _gini(auc), "ks": areas.kolmogorov_smirnov(steps)}
-    average = found["average_precision_step"].value
+    auc = _roc_auc(score, evidence, confidence)
+    by_key = {"roc_auc": auc, **areas.precision_areas(steps), "gini": _gini(auc), "ks": areas.kolmogorov_smirnov(steps)}
+    average = by_key["average_precision_step"].value
     if auc.value is not None and average is not None:
         variance = influence.variance(influence.on_average_precision(steps, average), steps, design, score.slots)
-        found["average_precision_step"] = area_intervals.for_average_precision(
-            average, variance, steps, design, confidence
-        )
-    return found
+        with_interval = area_intervals.for_average_precision(average, variance, steps, design, confidence)
+        by_key["average_precision_step"] = with_interval
+    return by_key
+
+
+def _roc_auc(score: Scored, evidence: AucEvidence | None, confidence: Confidence) -> Estimate:
+    """The ROC AUC with its interval, or with the reason that it has none."""
+    if evidence:
+        return evidence.estimate(confidence)
+    auc = areas.roc_auc(score.steps)
+    if auc.value is None:
+        return auc
+    return replace(auc, interval=Interval(area_intervals.variance_method(score.design), reason=score.design.too_few))
 
 
 def _gini(auc: Estimate) -> Estimate:
+    """The Gini coefficient, 2 × AUC − 1, with the AUC's uncertainty."""
+
     def rescaled(area: float | None) -> float | None:
         return None if area is None else 2 * area - 1
 
-    interval = auc.interval and replace(auc.interval, low=rescaled(auc.low), high=rescaled(auc.high))
-    return Estimate(rescaled(auc.value), auc.reason, interval, auc.standard_error and 2 * auc.standard_error)
+    interval = None
+    if auc.interval:
+        interval = replace(auc.interval, low=rescaled(auc.low), high=rescaled(auc.high))
+    standard_error = None if auc.standard_error is None else 2 * auc.standard_error
+    return Estimate(rescaled(auc.value), auc.reason, interval, standard_error)
 
 
 def _is_missing_code(value: float, score: Scored) -> bool:
-    if abs(value) not in (99, 999, 9999):
+    """Whether a score looks like a code for a missing value: a run of nines, far from all the others."""
+    code = abs(value)
+    if code not in _MISSING_CODES:
         return False
-    code, ends = abs(value), []
+    # The scores are sorted, so the largest other one lies at an end, or just inside the codes.
+    ends = []
     for scores in (score.ranking.positives.values, score.ranking.negatives.values):
-        # They are sorted, so the largest other value lies at an end, or just inside the codes.
         inside = scores[np.searchsorted(scores, -code, "right") : np.searchsorted(scores, code)]
-        ends += [*scores[:1], *scores[-1:], *inside[:1], *inside[-1:]]
-    others = max((abs(float(end)) for end in ends if abs(end) != code), default=0.0)
-    return 0 < others < code / 9
+        for run in (scores, inside):
+            if len(run):
+                ends += [run[0], run[-1]]
+    largest_other = max((abs(float(end)) for end in ends if abs(end) != code), default=0.0)
+    return 0 < largest_other < code / _FAR_FROM_THE_REST
 
 
-def reported(found: Mapping[str, Estimate]) -> dict[str, Estimate]:
-    return {key: found[key] for key in AREAS if key in found}
+def reported(by_key: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """The areas that a report lists, in its order."""
+    return {key: by_key[key] for key in AREAS if key in by_key}
 
 
 @dataclass(frozen=True)
@@ -94,7 +114,9 @@ class PartialAreas(Section):
     @classmethod
     def of(cls, job: Job) -> Self | None:
         limit = job.asked(LargestFpr).max_fpr
-        return cls(areas.partial_areas(job.score.steps, limit)) if limit and not job.score.is_prediction else None
+        if not limit or job.score.is_prediction:
+            return None
+        return cls(areas.partial_areas(job.score.steps, limit))
 
     def estimates(self) -> Mapping[str, Estimate]:
         return self.areas
@@ -103,10 +125,8 @@ class PartialAreas(Section):
         return {"metrics": self.areas}
 
     def write(self, context: Context, prose: Prose) -> None:
-        name = (
-            "the McClish-standardised partial AUC up to a false positive rate of"
-            f" {stated_percent(context.asked(LargestFpr).max_fpr or 0)}"
-        )
+        limit = stated_percent(context.asked(LargestFpr).max_fpr or 0)
+        name = f"the McClish-standardised partial AUC up to a false positive rate of {limit}"
         prose.results.append(context.whose + prose.say((name, self.areas["partial_auc_standardized"], "area")))
 
 
@@ -130,70 +150,63 @@ class Areas(Section):
         return reported(self.areas)
 
     def headlines(self, context: Context) -> Iterator[Headline]:
-        if not context.score.is_yes_no:
-            yield Headline(
-                "roc_auc",
-                "ROC AUC",
-                "Area under the curve",
-                Cell.of(self.areas["roc_auc"], "area", "over all thresholds"),
-            )
-            if context.style.wording != "clinical":
-                cell = Cell.of(
-                    self.areas["average_precision_step"],
-                    "area",
-                    "in the sample" if context.sample else "over all thresholds",
-                )
-                yield Headline("average_precision_step", "AP", "Average precision", cell)
+        if context.score.is_yes_no:
+            return
+        auc = Cell.of(self.areas["roc_auc"], "area", "over all thresholds")
+        yield Headline("roc_auc", "ROC AUC", "Area under the curve", auc)
+        if context.style.wording != "clinical":
+            detail = "in the sample" if context.sample else "over all thresholds"
+            average = Cell.of(self.areas["average_precision_step"], "area", detail)
+            yield Headline("average_precision_step", "AP", "Average precision", average)
 
     def notices(self, context: Context) -> Iterator[Notice]:
-        score, (low, high) = context.score, context.score.ranking.extremes()
-        if (auc := self.areas["roc_auc"].value) is not None and auc < 0.5:
+        score = context.score
+        name = quoted(score.name)
+        auc = self.areas["roc_auc"].value
+        if auc is not None and auc < 0.5:
             other = "lower" if score.direction == "higher" else "higher"
-            message = f"The ROC AUC of {quoted(score.name)} is below 0.5, so {other} scores may mean positive."
+            message = f"The ROC AUC of {name} is below 0.5, so {other} scores may mean positive."
             flip = Answer(f"Flip: {other} scores mean positive", {"direction": (f"{score.reference}={other}",)})
             yield Notice("auc_below_half", f"{message} Check the direction and the positive label.", flip)
-        if codes := [exact_text(end) for end in (low, high) if _is_missing_code(end, score)]:
-            message = f"{quoted(score.name)} has {listed(codes)}, far from its other values, and used as a score."
+
+        low, high = score.ranking.extremes()
+        codes = [exact_text(end) for end in (low, high) if _is_missing_code(end, score)]
+        if codes:
+            message = f"{name} has {listed(codes)}, far from its other values, and used as a score."
             yield Notice("missing_code", f"{message} If it is a code for a missing value, blank those cells.")
+
         if low == high:
-            yield Notice(
-                "one_score",
-                capitalised(
-                    f"{context.whose}every score is {exact_text(low)}, so no threshold can tell the cases apart."
-                ),
-            )
+            message = f"{context.whose}every score is {exact_text(low)}, so no threshold can tell the cases apart."
+            yield Notice("one_score", capitalised(message))
         elif score.is_yes_no:
-            message = (
-                f"{quoted(score.name)} has only two values, {exact_text(low)} and {exact_text(high)},"
-                " like a yes/no prediction."
-            )
+            message = f"{name} has only two values, {exact_text(low)} and {exact_text(high)}, like a yes/no prediction."
             yield Notice("two_scores", f"{message} Curves and areas need the underlying scores.")
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         rows = measured(all_areas(context), AREAS, is_explained=medium == "page")
         limit = context.asked(LargestFpr).max_fpr
-        notes = (
-            [f"The partial areas run from an FPR of 0 to {stated_percent(limit)}."]
-            if limit and context.get(PartialAreas)
-            else []
-        )
+        notes = []
+        if limit and context.get(PartialAreas):
+            notes.append(f"The partial areas run from an FPR of 0 to {stated_percent(limit)}.")
         yield Table("areas", "Areas under the curves", "Area", [VALUE], rows, notes, context.sample)
 
     def json(self, context: Context) -> Json:
         return {"metrics": self.estimates()}
 
     def write(self, context: Context, prose: Prose) -> None:
-        if not context.score.is_yes_no:
-            said = prose.say(
-                ("the ROC AUC", self.areas["roc_auc"], "area"),
-                ("average precision", self.areas["average_precision_step"], "area"),
-            )
-            prose.results.append(
-                f"for {quoted(context.score.name)} ({context.score.direction} values positive), {said}"
-            )
+        score = context.score
+        if score.is_yes_no:
+            return
+        said = prose.say(
+            ("the ROC AUC", self.areas["roc_auc"], "area"),
+            ("average precision", self.areas["average_precision_step"], "area"),
+        )
+        prose.results.append(f"for {quoted(score.name)} ({score.direction} values positive), {said}")
 
 
 def all_areas(context: Context) -> dict[str, Estimate]:
-    """Of a score, with the partial ones if they were asked for."""
-    partial = context.get(PartialAreas)
-    return reported(context[Areas].areas) | (partial.areas if partial else {})
+    """A score's areas, with the partial ones if they were asked for."""
+    by_key = reported(context[Areas].areas)
+    if partial := context.get(PartialAreas):
+        by_key.update(partial.areas)
+    return by_key

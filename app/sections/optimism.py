@@ -45,6 +45,8 @@ class OutOfBag:
 
 @dataclass(frozen=True)
 class Optimism(Section):
+    """The resamples of best F1 and best J, by the rule's key."""
+
     resampled: dict[str, bootstrap.Resampled]
 
     asks = (Resampling, Derivation)
@@ -65,38 +67,31 @@ class Optimism(Section):
         return cls(score.bootstrap.resample(rules, bootstrap.THOROUGH))
 
     def found(self, context: Context) -> dict[str, OutOfBag]:
-        found = {}
-        for rule, resampled in self.resampled.items():
-            if not resampled:
-                found[rule] = OutOfBag(0, reason=resampled.reason)
-                continue
-            left_out = merits.at_prevalence(resampled.left_out, context.asked(Prevalence).prevalence)
-            mean = float(METRICS[BEST_METRICS[rule]].quotient(left_out).mean())
-            low, high = resampled.central_thresholds(context.asked(Uncertainty).certainty.tail)
-            found[rule] = OutOfBag(len(resampled), mean, low, high)
-        return found
+        """How each rule did on the cases left out."""
+        return {rule: _out_of_bag(rule, resampled, context) for rule, resampled in self.resampled.items()}
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
-        goals, rows = context.asked(Goals), []
-        for rule, found in self.found(context).items():
-            choice, picked = (
-                context[Best].choices[rule],
-                Interval("percentiles", found.threshold_low, found.threshold_high),
-            )
-            cells = [Cell(choice.value, "number"), Cell(found.out_of_bag, "number", reason=found.reason)]
-            rows.append(
-                Row(rule, goals.title(rule), [*cells, Cell(choice.threshold, "exact"), Cell.ends(picked, "exact")])
-            )
+        goals = context.asked(Goals)
         columns = [
             Column("apparent", "On these data"),
             Column("out_of_bag", "On cases left out"),
             Column("threshold", "Threshold"),
+            Column("picked", f"Central {context.style.level} of thresholds picked"),
         ]
-        columns.append(Column("picked", f"Central {context.style.level} of thresholds picked"))
+        rows = []
+        for rule, result in self.found(context).items():
+            best = context[Best].choices[rule]
+            picked = Interval("percentiles", result.threshold_low, result.threshold_high)
+            cells = [
+                Cell(best.value, "number"),
+                Cell(result.out_of_bag, "number", reason=result.reason),
+                Cell(best.threshold, "exact"),
+                Cell.ends(picked, "exact"),
+            ]
+            rows.append(Row(rule, goals.title(rule), cells))
         note = (
             f"{capitalised(self._method(context))}. Each picks its own best threshold,"
-            " which is then scored on the cases that it left out."
-            " That mean is the fairer guide to new data."
+            " which is then scored on the cases that it left out. That mean is the fairer guide to new data."
         )
         population = whose_figures(context, at_prevalence(goals.prevalence))
         yield Table("bootstrap", "How the best thresholds hold up", "Goal", columns, rows, [note], population)
@@ -105,26 +100,35 @@ class Optimism(Section):
         return resampling_in_words(len(self.resampled["f1"]), choosing_rows(context))
 
     def json(self, context: Context) -> Json:
-        return {
-            "best": {
-                rule: {key.replace("reason", "bootstrap_reason"): value for key, value in vars(one).items()}
-                for rule, one in self.found(context).items()
-            }
-        }
+        by_rule = {}
+        for rule, result in self.found(context).items():
+            described = dict(vars(result))
+            described["bootstrap_reason"] = described.pop("reason")  # it joins the rule's pick, which has a reason too
+            by_rule[rule] = described
+        return {"best": by_rule}
 
     def write(self, context: Context, prose: Prose) -> None:
         stated = context.asked(Prevalence).prevalence
-        for rule, found in self.found(context).items():
-            if found.resamples:
-                best, mean = (
-                    prose.style.show(one, "number") for one in (context[Best].choices[rule].value, found.out_of_bag)
-                )
-                population = whose_figures(context, at_prevalence(stated) if rule == "f1" else "")
-                where = f" {population}" if population else ""
-                prose.results.append(
-                    f"{context.whose}the best {_NAMES[rule]}{where} was {best},"
-                    f" and averaged {mean} out of bag ({self._method(context)})"
-                )
+        for rule, result in self.found(context).items():
+            if not result.resamples:
+                continue
+            apparent = prose.style.show(context[Best].choices[rule].value, "number")
+            out_of_bag = prose.style.show(result.out_of_bag, "number")
+            population = whose_figures(context, at_prevalence(stated) if rule == "f1" else "")
+            where = f" {population}" if population else ""
+            prose.results.append(
+                f"{context.whose}the best {_NAMES[rule]}{where} was {apparent},"
+                f" and averaged {out_of_bag} out of bag ({self._method(context)})"
+            )
+
+
+def _out_of_bag(rule: str, resampled: bootstrap.Resampled, context: Context) -> OutOfBag:
+    if not resampled:
+        return OutOfBag(0, reason=resampled.reason)
+    left_out = merits.at_prevalence(resampled.left_out, context.asked(Prevalence).prevalence)
+    mean = float(METRICS[BEST_METRICS[rule]].quotient(left_out).mean())
+    low, high = resampled.central_thresholds(context.asked(Uncertainty).certainty.tail)
+    return OutOfBag(len(resampled), mean, low, high)
 
 
 def resampling_in_words(resamples: int, score: Scored) -> str:

@@ -1,6 +1,6 @@
 """The operating point: the threshold in use and where it came from, the confusion matrix, and the metrics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -22,6 +22,7 @@ from .section import Context, Job, Section
 from .threshold import GIVEN, Basis, Threshold, ThresholdOptions, threshold_of
 from .working import Working, workings
 
+# For each wording, the title and subtitle of each metric that is a headline.
 _HEADLINES = {
     None: {
         "recall": ("TPR", "True positive rate"),
@@ -40,6 +41,7 @@ _HEADLINES = {
         "npv": ("NPV", "Negative predictive value"),
     },
 }
+# What the prose calls each metric that it reports.
 NAMES = {
     "recall": "sensitivity",
     "specificity": "specificity",
@@ -48,10 +50,14 @@ NAMES = {
     "lr_positive": "the positive likelihood ratio",
     "lr_negative": "the negative likelihood ratio",
 }
+_OUTCOMES = ("true positive", "false positive", "false negative", "true negative")
+_PREDICTED_POSITIVE = 1.0  # a yes/no prediction is held as a score of 1 or 0
 
 
 @dataclass(frozen=True)
 class Point(Section):
+    """The metrics at the threshold in use. A yes/no prediction has no threshold."""
+
     threshold: Threshold | None
     metrics: Metrics
 
@@ -61,152 +67,189 @@ class Point(Section):
     def of(cls, job: Job) -> Self:
         asked = job.asked(ThresholdOptions)
         threshold = None if job.score.is_prediction else threshold_of(job.score, job.study, asked)
-        return cls(
-            threshold,
-            Metrics(*job.score.at(threshold.limit if threshold else 1), asked.beta, job.asked(Uncertainty).certainty),
-        )
+        counts, spread = job.score.at(threshold.limit if threshold else _PREDICTED_POSITIVE)
+        return cls(threshold, Metrics(counts, spread, asked.beta, job.asked(Uncertainty).certainty))
 
     @property
     def limit(self) -> float:
-        return self.threshold.limit if self.threshold else 1.0
+        """The number that scores are compared with, even where there is no threshold to show."""
+        return self.threshold.limit if self.threshold else _PREDICTED_POSITIVE
 
     def counts(self, score: Scored) -> Counts[int]:
-        """As users see them: cases, or weighted totals."""
+        """The four counts as users see them: cases, or weighted totals."""
         return score.amounts(self.metrics.counts)
 
     def estimates(self) -> Metrics:
         return self.metrics
 
     def cell(self, key: str, context: Context) -> Cell:
-        return Cell.of(
-            self.metrics[key], METRICS[key].scale, share_of(METRICS[key], self.counts(context.score), context.style)
-        )
+        metric = METRICS[key]
+        detail = share_of(metric, self.counts(context.score), context.style)
+        return Cell.of(self.metrics[key], metric.scale, detail)
 
     def headlines(self, context: Context) -> list[Headline]:
-        return [
-            Headline(key, *titles, self.cell(key, context)) for key, titles in _HEADLINES[context.style.wording].items()
-        ]
+        titles = _HEADLINES[context.style.wording]
+        return [Headline(key, title, subtitle, self.cell(key, context)) for key, (title, subtitle) in titles.items()]
 
     def workings(self, context: Context) -> dict[str, Working]:
         return workings(self.metrics, context.style)
 
     def rule_in_words(self, context: Context) -> str:
-        """Empty for a prediction."""
-        if not self.threshold:
+        """A sentence on which cases are flagged, and where that threshold came from. Empty for a prediction."""
+        threshold = self.threshold
+        if not threshold:
             return ""
-        what = (
-            "Nothing is flagged"
-            if self.threshold.value is None
-            else f"Positive when {quoted(context.score.name)} {self.threshold.condition(context.score)}"
-        )
-        caution = ", so the figures at it are optimistic" if self.threshold.basis is Basis.TUNED else ""
-        return context.style.words(f"{what}, {self.threshold.origin(context.asked(Goals))}{caution}.")
+        if threshold.value is None:
+            rule = "Nothing is flagged"
+        else:
+            rule = f"Positive when {quoted(context.score.name)} {threshold.condition(context.score)}"
+        caution = ", so the figures at it are optimistic" if threshold.basis is Basis.TUNED else ""
+        return context.style.words(f"{rule}, {threshold.origin(context.asked(Goals))}{caution}.")
 
     def notices(self, context: Context) -> Iterator[Notice]:
-        if not (threshold := self.threshold):
+        threshold = self.threshold
+        if not threshold:
             return
-        score, counts, (low, high) = context.score, self.metrics.counts, context.score.ranking.extremes()
-        side = "positive" if counts.flagged else "negative"
-        if (group := context.asked(Derivation).group_in(context.study)) and threshold.rule == GIVEN:
+        group = context.asked(Derivation).group_in(context.study)
+        if group and threshold.rule == GIVEN:
             message = f"{context.whose}the threshold is a fixed number, so it was not chosen on {quoted(group)}."
             yield Notice("threshold_not_derived", capitalised(message))
+
+        counts = self.metrics.counts
+        low, high = context.score.ranking.extremes()
         if threshold.rule != GIVEN and not (counts.flagged and counts.cleared):
-            message = (
-                f"{context.whose}the threshold for {context.asked(Goals).phrase(threshold.rule)} flags"
-                f" {'everyone' if counts.flagged else 'nothing'}."
-            )
-            yield Notice(
-                "flags_everyone" if counts.flagged else "flags_nothing", capitalised(context.style.words(message))
-            )
+            yield self._flags_all_or_none(threshold.rule, context)
         elif threshold.value is not None and not low <= threshold.value <= high:
-            where = (
-                f"the threshold, {exact_text(threshold.value)},"
-                f" is outside the scores' range ({exact_text(low)} to {exact_text(high)})"
-            )
-            remedy = (
-                None
-                if score.steps.absent_class
-                else Answer("Use the threshold with the best J", {"threshold": (f"{score.reference}=youden",)})
-            )
-            yield Notice(
-                "threshold_outside", capitalised(f"{context.whose}{where}, so every case is predicted {side}."), remedy
-            )
+            yield self._outside_the_scores(threshold.value, context)
+
+    def _flags_all_or_none(self, rule: str, context: Context) -> Notice:
+        whom = "everyone" if self.metrics.counts.flagged else "nothing"
+        code = "flags_everyone" if self.metrics.counts.flagged else "flags_nothing"
+        message = f"{context.whose}the threshold for {context.asked(Goals).phrase(rule)} flags {whom}."
+        return Notice(code, capitalised(context.style.words(message)))
+
+    def _outside_the_scores(self, threshold: float, context: Context) -> Notice:
+        score = context.score
+        low, high = score.ranking.extremes()
+        side = "positive" if self.metrics.counts.flagged else "negative"
+        message = (
+            f"{context.whose}the threshold, {exact_text(threshold)}, is outside the scores' range"
+            f" ({exact_text(low)} to {exact_text(high)}), so every case is predicted {side}."
+        )
+        remedy = None
+        if not score.steps.absent_class:
+            remedy = Answer("Use the threshold with the best J", {"threshold": (f"{score.reference}=youden",)})
+        return Notice("threshold_outside", capitalised(message), remedy)
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
-        counts, design, beta = self.counts(context.score), context.score.design, self.metrics.beta
+        yield self._matrix(context)
+        yield self._all_metrics(context, medium)
+
+    def _matrix(self, context: Context) -> Table:
+        counts = self.counts(context.score)
         columns = [
             Column("positive", "Actual positive"),
             Column("negative", "Actual negative"),
             Column("total", "Total"),
         ]
-        lines = (
-            ("flagged", "Predicted positive", (counts.tp, counts.fp, counts.flagged)),
-            ("cleared", "Predicted negative", (counts.fn, counts.tn, counts.cleared)),
-            ("total", "Total", (counts.positives, counts.negatives, counts.total)),
-        )
-        rows = [Row(key, title, [Cell(number, "count") for number in numbers]) for key, title, numbers in lines]
-        notes = [
-            self.rule_in_words(context),
-            f"These are weighted totals of {counted(design.cases, 'case')}." if design.unit else "",
-        ]
-        yield Table(
-            "matrix", "Confusion matrix", "Prediction", columns, rows, list(filter(None, notes)), context.sample
-        )
         rows = [
-            Row(
-                key,
-                metric.name + (f" (β = {exact_text(beta)})" if key == "f_beta" else ""),
-                [self.cell(key, context)],
-                in_guide=True,
-            )
-            for key, metric in METRICS.items()
-            if key != "f_beta" or beta != 1 or medium == "complete"
+            Row("flagged", "Predicted positive", count_cells([counts.tp, counts.fp, counts.flagged])),
+            Row("cleared", "Predicted negative", count_cells([counts.fn, counts.tn, counts.cleared])),
+            Row("total", "Total", count_cells([counts.positives, counts.negatives, counts.total])),
         ]
-        yield Table(
-            "metrics", "All metrics", "Metric", [replace(VALUE, detail_title="Counts")], rows, population=context.sample
-        )
+        notes = []
+        if self.threshold:
+            notes.append(self.rule_in_words(context))
+        design = context.score.design
+        if design.unit:
+            notes.append(f"These are weighted totals of {counted(design.cases, 'case')}.")
+        return Table("matrix", "Confusion matrix", "Prediction", columns, rows, notes, context.sample)
+
+    def _all_metrics(self, context: Context, medium: Medium) -> Table:
+        beta = self.metrics.beta
+        rows = []
+        for key, metric in metrics_shown(beta, medium).items():
+            title = f"{metric.name} (β = {exact_text(beta)})" if key == "f_beta" else metric.name
+            rows.append(Row(key, title, [self.cell(key, context)], in_guide=True))
+        columns = [replace(VALUE, detail_title="Counts")]
+        return Table("metrics", "All metrics", "Metric", columns, rows, population=context.sample)
 
     def json(self, context: Context) -> Json:
-        found: Json = {"counts": self.counts(context.score), "metrics": self.metrics}
+        described: Json = {"counts": self.counts(context.score), "metrics": self.metrics}
         if context.study.summary:
-            keys = ("value", "rule", "chosen_on", "is_default", "on_new_data")
-            found["threshold"] = self.threshold and {key: getattr(self.threshold, key) for key in keys}
-        return found
+            described["threshold"] = _threshold_json(self.threshold) if self.threshold else None
+        return described
 
     def write(self, context: Context, prose: Prose) -> None:
-        score, threshold, whose = context.score, self.threshold, context.whose
-        if threshold:
-            rule = (
-                "no case was test-positive"
-                if threshold.value is None
-                else f"a case was test-positive when {quoted(score.name)} {threshold.condition(score)}"
-            )
-            if threshold.rule != GIVEN or threshold.is_default:
-                rule += " at a threshold " if threshold.value is None else ", a threshold "
-                rule += threshold.origin(context.asked(Goals))
-            if threshold.basis is Basis.TUNED:
-                rule += ", so the estimates at it are optimistic"
-            prose.methods.append(whose + rule if threshold.value is None else rule)
-        kinds = ("true positive", "false positive", "false negative", "true negative")
-        tallies = [
-            f"{prose.style.show(count, 'count')} {kind}{'s' * (count != 1)}"
-            for count, kind in zip(self.counts(context.score), kinds, strict=True)
-        ]
-        pooled = (
-            "in all groups together, including the one that set the threshold, "
-            if threshold and threshold.chosen_on
-            else ""
-        )
+        if self.threshold:
+            prose.methods.append(_rule_for_methods(self.threshold, context))
+        prose.results.append(self._counts_in_words(context, prose.style))
+        self._write_metrics(context, prose)
+
+    def _counts_in_words(self, context: Context, style: Style) -> str:
+        score = context.score
+        tallies = []
+        for count, outcome in zip(self.counts(score), _OUTCOMES, strict=True):
+            noun = outcome if count == 1 else f"{outcome}s"
+            tallies.append(f"{style.show(count, 'count')} {noun}")
         name = quoted(score.name) if context.study.summary else score.name
-        prose.results.append(f"{pooled}{name} gave {'weighted totals of ' * bool(score.design.unit)}{listed(tallies)}")
+        weighted = "weighted totals of " if score.design.unit else ""
+        sentence = f"{name} gave {weighted}{listed(tallies)}"
+        if self.threshold and self.threshold.chosen_on:
+            return f"in all groups together, including the one that set the threshold, {sentence}"
+        return sentence
+
+    def _write_metrics(self, context: Context, prose: Prose) -> None:
+        threshold = self.threshold
         names = dict(NAMES)
         where = ""
-        if threshold and threshold.basis is Basis.MATCHED and not score.steps.absent_class:
+        if threshold and threshold.basis is Basis.MATCHED and not context.score.steps.absent_class:
             del names[context.asked(Goals).target(threshold.rule).measured]  # it is given at the target instead
             where = "at that threshold, "
-        figures = ((name, self.metrics[key], METRICS[key].scale) for key, name in names.items())
-        prose.results.append(whose + where + prose.say(*figures))
+        figures = [(name, self.metrics[key], METRICS[key].scale) for key, name in names.items()]
+        prose.results.append(context.whose + where + prose.say(*figures))
+
+
+def _threshold_json(threshold: Threshold) -> Json:
+    return {
+        "value": threshold.value,
+        "rule": threshold.rule,
+        "chosen_on": threshold.chosen_on,
+        "is_default": threshold.is_default,
+        "on_new_data": threshold.on_new_data,
+    }
+
+
+def _rule_for_methods(threshold: Threshold, context: Context) -> str:
+    """The methods' sentence on which cases were test-positive, with the threshold's origin unless the user gave it."""
+    if threshold.value is None:
+        sentence = f"{context.whose}no case was test-positive"
+        before_origin = " at a threshold "
+    else:
+        sentence = f"a case was test-positive when {quoted(context.score.name)} {threshold.condition(context.score)}"
+        before_origin = ", a threshold "
+    if threshold.rule != GIVEN or threshold.is_default:
+        sentence += before_origin + threshold.origin(context.asked(Goals))
+    if threshold.basis is Basis.TUNED:
+        sentence += ", so the estimates at it are optimistic"
+    return sentence
+
+
+def metrics_shown(beta: float, medium: Medium) -> dict[str, Metric]:
+    """The metrics that a table of them all lists. With β = 1, F-beta only repeats F1, but programs still read it."""
+    shown = dict(METRICS)
+    if beta == 1 and medium != "complete":
+        del shown["f_beta"]
+    return shown
+
+
+def count_cells(counts: Iterable[int]) -> list[Cell]:
+    return [Cell(count, "count") for count in counts]
 
 
 def share_of(metric: Metric, counts: Counts[int], style: Style) -> str:
-    return " of ".join(style.show(part, "count") for part in metric.ratio(counts, 1)) if metric.is_proportion else ""
+    """A proportion's counts, as in “26 of 41”. Empty for any other metric."""
+    if not metric.is_proportion:
+        return ""
+    part, whole = metric.ratio(counts, 1)
+    return f"{style.show(part, 'count')} of {style.show(whole, 'count')}"

@@ -17,9 +17,9 @@ from ..study import Scored
 from ..text import counted
 from .derivation import Derivation, choosing_rows, whose_figures
 from .goals import BEST_METRICS, OPTIMISED, Goals, choose
-from .point import Point
+from .point import Point, count_cells
 from .section import Context, Cost, Job, Section
-from .threshold import GIVEN
+from .threshold import GIVEN, Threshold
 
 EFFECT_TITLES = {
     "recall": "Recall",
@@ -30,35 +30,27 @@ EFFECT_TITLES = {
     "false_alarms": "False alarms",
     "misses": "Misses",
 }
+_RATES = ("recall", "specificity", "precision", "flagged")  # the other effects need a volume
+_CHANGED_BY_PREVALENCE = ("precision", "flagged")
+_IN_USE = "in_use"  # the key of the row for the threshold in use, among the rules' keys
 
 
 @dataclass(frozen=True)
 class Suggestions(Section):
+    """What each of some rules picks, by the rule's key."""
+
     choices: dict[str, Pick]
 
     def json(self, context: Context) -> Json:
-        goals, score = context.asked(Goals), choosing_rows(context)
-
-        def described(choice: Pick) -> Json:
-            found = vars(choice) | {"nearest": choice.nearest and described(choice.nearest)}
-            if not choice.counts:
-                return found
-            effects = Effects.of(choice.counts, goals.prevalence, goals.volume)
-            rates, expected = (
-                {key: one.value for key, one in part.items()} for part in (effects.rates, effects.expected)
-            )
-            return found | {
-                "counts": score.amounts(choice.counts),
-                "rates": rates,
-                "expected": expected,
-                "prevalence": goals.prevalence,
-            }
-
-        return {"best": {rule: described(choice) for rule, choice in self.choices.items()}}
+        goals = context.asked(Goals)
+        score = choosing_rows(context)
+        return {"best": {rule: _pick_json(pick, goals, score) for rule, pick in self.choices.items()}}
 
 
 @dataclass(frozen=True)
 class Targets(Suggestions):
+    """The threshold for each target that the user states."""
+
     asks = (Goals, Derivation)
     cost = Cost.SLOW
 
@@ -69,7 +61,8 @@ class Targets(Suggestions):
     @classmethod
     def of(cls, job: Job) -> Self:
         goals = job.asked(Goals)
-        return cls(choose(job.asked(Derivation).rows_of(job.score, job.study), goals.targets, goals))
+        score = job.asked(Derivation).rows_of(job.score, job.study)
+        return cls(choose(score, goals.targets, goals))
 
 
 @dataclass(frozen=True)
@@ -85,156 +78,186 @@ class Best(Suggestions):
         if job.score.is_prediction:
             return None
         goals = Goals(beta=job.asked(Beta).beta, prevalence=job.asked(Prevalence).prevalence)
-        rows = job.asked(Derivation).rows_of(job.score, job.study)
-        choices = choose(rows, list(BEST_METRICS)[: 2 if goals.beta == 1 else 3], goals)
-        return cls(choices | {"f_beta": choices.get("f_beta", choices["f1"])})
+        score = job.asked(Derivation).rows_of(job.score, job.study)
+        if goals.beta != 1:
+            return cls(choose(score, list(BEST_METRICS), goals))
+        choices = choose(score, ["f1", "youden"], goals)
+        choices["f_beta"] = choices["f1"]
+        return cls(choices)
 
     def shown(self, context: Context) -> dict[str, Pick]:
-        found = self.choices | (targets.choices if (targets := context.get(Targets)) else {})
-        return {rule: choice for rule, choice in found.items() if rule != "f_beta" or context.asked(Beta).beta != 1}
+        """These picks and the targets', without F-beta's where it only repeats F1's."""
+        picks = dict(self.choices)
+        if context.asked(Beta).beta == 1:
+            del picks["f_beta"]
+        if targets := context.get(Targets):
+            picks.update(targets.choices)
+        return picks
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         """At a stated prevalence the four counts, which are the sample's, get a table of their own."""
-        goals, score, in_use = context.asked(Goals), choosing_rows(context), context[Point].threshold
+        in_use = context[Point].threshold
         assert in_use
-        current = Pick(in_use.value, None, score.ranking.at(in_use.limit))
-        choices = {"in_use": current} | self.shown(context)
-        keys = [
-            key for key in EFFECT_TITLES if goals.volume or key in ("recall", "specificity", "precision", "flagged")
-        ]
-        at_stated = at_prevalence(goals.prevalence)
-        effects = [
-            Column(
-                key + "_at_prevalence" * bool(at_stated and key in ("precision", "flagged")),
-                EFFECT_TITLES[key],
-                in_guide=key in METRICS and not at_stated,
-            )
-            for key in keys
-        ]
-        counts = [] if at_stated else COUNT_COLUMNS
-        columns, rows, sample_rows = (
-            [Column("threshold", "Threshold"), Column("value", "Best value"), *counts, *effects],
-            [],
-            [],
-        )
-        for rule, found in choices.items():
-            choice, title = found.nearest or found, "In use" if rule == "in_use" else goals.title(rule)
-            if not choice.counts:
-                rows.append(Row(rule, title, [Cell(None, reason=choice.reason), *[BLANK] * (len(columns) - 1)]))
-                continue
-            outcome, tallies = (
-                Effects.of(choice.counts, goals.prevalence, goals.volume),
-                [Cell(one, "count") for one in score.amounts(choice.counts)],
-            )
-            cells = [
-                threshold_cell(choice.threshold),
-                Cell(choice.value, "number") if rule in OPTIMISED else BLANK,
-                *tallies[: len(counts)],
-            ]
-            cells += [
-                *map(Cell.of, outcome.rates.values()),
-                *(Cell.of(one, "amount") for one in outcome.expected.values()),
-            ]
-            applied = None if rule == "in_use" else exact_text(choice.threshold or 0) if found.nearest else rule
-            rows.append(
-                Row(
-                    rule,
-                    title,
-                    cells,
-                    _remark(rule, found),
-                    threshold=applied,
-                    is_current=bool(applied) and choice.threshold == in_use.value,
-                )
-            )
-            sample_rows.append(Row(rule, title, tallies))
-        yield Table(
-            "best",
-            "Best thresholds",
-            "Goal",
-            columns,
-            rows,
-            list(_notes(choices, goals, score)),
-            whose_figures(context, at_stated),
-        )
+        counts_in_use = choosing_rows(context).ranking.at(in_use.limit)
+        picks = {_IN_USE: Pick(in_use.value, counts=counts_in_use)} | self.shown(context)
+        yield _effects_table(picks, in_use, context)
         if medium == "page":
             yield self.brief(context)
-        elif at_stated:
-            yield Table(
-                "best",
-                "Counts at those thresholds",
-                "Goal",
-                COUNT_COLUMNS,
-                sample_rows,
-                population=whose_figures(context, context.sample),
-            )
+        elif context.asked(Goals).prevalence:
+            yield _counts_table(picks, context)
 
     def brief(self, context: Context) -> Table:
+        """A small table of the best thresholds and their values, without the targets."""
         goals = context.asked(Goals)
         threshold = context[Point].threshold
         in_use = threshold.value if threshold else None
-        choices = {rule: one for rule, one in self.shown(context).items() if rule in BEST_METRICS}
-        rows = [
-            Row(
-                rule,
-                goals.title(rule),
-                [Cell(one.threshold, "exact", reason=one.reason), Cell(one.value, "number")],
-                threshold=rule if one.counts else None,
-                is_current=one.threshold == in_use,
-            )
-            for rule, one in choices.items()
-        ]
-        notes = list(_notes(choices, Goals(beta=goals.beta), context.score))
-        return Table(
-            "best_in_brief",
-            "Best thresholds",
-            "Goal",
-            [Column("threshold", "Threshold"), VALUE],
-            rows,
-            notes,
-            whose_figures(context, at_prevalence(goals.prevalence)),
-        )
+        picks = {rule: pick for rule, pick in self.shown(context).items() if rule in BEST_METRICS}
+        rows = []
+        for rule, pick in picks.items():
+            cells = [Cell(pick.threshold, "exact", reason=pick.reason), Cell(pick.value, "number")]
+            on_click = rule if pick.counts else None
+            rows.append(Row(rule, goals.title(rule), cells, threshold=on_click, is_current=pick.threshold == in_use))
+        columns = [Column("threshold", "Threshold"), VALUE]
+        notes = list(_notes(picks, Goals(beta=goals.beta), context.score))
+        population = whose_figures(context, at_prevalence(goals.prevalence))
+        return Table("best_in_brief", "Best thresholds", "Goal", columns, rows, notes, population)
 
     def write(self, context: Context, prose: Prose) -> None:
-        goals, in_use = context.asked(Goals), context[Point].threshold
-        if not in_use or in_use.rule != GIVEN or in_use.is_default:
+        """Warn if the number that the user gave is one that these data suggest."""
+        in_use = context[Point].threshold
+        if not in_use or in_use.rule != GIVEN or in_use.is_default or context.score.is_yes_no:
             return
-        matches = [
-            (rule, one) for rule, one in self.shown(context).items() if in_use.value in (one.nearest or one).ties
-        ]
-        if matches and not context.score.is_yes_no:
-            named = "; ".join(f"{'the nearest to ' * bool(one.nearest)}{goals.phrase(rule)}" for rule, one in matches)
+        goals = context.asked(Goals)
+        suggested_for = []
+        for rule, pick in self.shown(context).items():
+            if in_use.value in (pick.nearest or pick).ties:
+                goal = goals.phrase(rule)
+                suggested_for.append(f"the nearest to {goal}" if pick.nearest else goal)
+        if suggested_for:
             prose.methods.append(
-                f"{context.whose}this threshold is one suggested by these same data ({named});"
+                f"{context.whose}this threshold is one suggested by these same data ({'; '.join(suggested_for)});"
                 " if it was chosen that way, the estimates at it are likely to be optimistic"
             )
+
+
+def _pick_json(pick: Pick, goals: Goals, score: Scored) -> Json:
+    described = dict(vars(pick))
+    if pick.nearest:
+        described["nearest"] = _pick_json(pick.nearest, goals, score)
+    if pick.counts:
+        effects = Effects.of(pick.counts, goals.prevalence, goals.volume)
+        described["counts"] = score.amounts(pick.counts)
+        described["rates"] = {key: rate.value for key, rate in effects.rates.items()}
+        described["expected"] = {key: amount.value for key, amount in effects.expected.items()}
+        described["prevalence"] = goals.prevalence
+    return described
+
+
+def _effects_table(picks: Mapping[str, Pick], in_use: Threshold, context: Context) -> Table:
+    """A row for each pick, with what it would do. A target that is not met shows the nearest threshold."""
+    goals = context.asked(Goals)
+    score = choosing_rows(context)
+    columns = _effects_columns(goals)
+    rows = []
+    for rule, pick in picks.items():
+        title = _title(rule, goals)
+        shown = pick.nearest or pick
+        if not shown.counts:
+            blanks = [BLANK] * (len(columns) - 1)
+            rows.append(Row(rule, title, [Cell(None, reason=shown.reason), *blanks]))
+            continue
+        cells = _effects_cells(rule, shown, goals, score)
+        is_current = rule != _IN_USE and shown.threshold == in_use.value
+        rows.append(
+            Row(rule, title, cells, _remark(rule, pick), threshold=_on_click(rule, pick), is_current=is_current)
+        )
+    notes = list(_notes(picks, goals, score))
+    population = whose_figures(context, at_prevalence(goals.prevalence))
+    return Table("best", "Best thresholds", "Goal", columns, rows, notes, population)
+
+
+def _effects_columns(goals: Goals) -> list[Column]:
+    columns = [Column("threshold", "Threshold"), Column("value", "Best value")]
+    if not goals.prevalence:
+        columns += COUNT_COLUMNS
+    effects = list(EFFECT_TITLES) if goals.volume else _RATES
+    for effect in effects:
+        key = f"{effect}_at_prevalence" if goals.prevalence and effect in _CHANGED_BY_PREVALENCE else effect
+        columns.append(Column(key, EFFECT_TITLES[effect], in_guide=effect in METRICS and not goals.prevalence))
+    return columns
+
+
+def _effects_cells(rule: str, pick: Pick, goals: Goals, score: Scored) -> list[Cell]:
+    assert pick.counts
+    best_value = Cell(pick.value, "number") if rule in OPTIMISED else BLANK
+    cells = [threshold_cell(pick.threshold), best_value]
+    if not goals.prevalence:
+        cells += count_cells(score.amounts(pick.counts))
+    effects = Effects.of(pick.counts, goals.prevalence, goals.volume)
+    cells += [Cell.of(rate) for rate in effects.rates.values()]
+    cells += [Cell.of(amount, "amount") for amount in effects.expected.values()]
+    return cells
+
+
+def _counts_table(picks: Mapping[str, Pick], context: Context) -> Table:
+    goals = context.asked(Goals)
+    score = choosing_rows(context)
+    rows = []
+    for rule, pick in picks.items():
+        counts = (pick.nearest or pick).counts
+        if counts:
+            rows.append(Row(rule, _title(rule, goals), count_cells(score.amounts(counts))))
+    population = whose_figures(context, context.sample)
+    return Table("best", "Counts at those thresholds", "Goal", COUNT_COLUMNS, rows, population=population)
 
 
 def threshold_cell(threshold: float | None) -> Cell:
     return Cell("flag nothing" if threshold is None else threshold, "exact")
 
 
-def _remark(rule: str, found: Pick) -> str:
-    if found.nearest:
-        return f"Not met: {found.reason}. This is the nearest."
-    return "This flags everyone." if rule != "in_use" and found.counts and not found.counts.cleared else ""
+def _title(rule: str, goals: Goals) -> str:
+    return "In use" if rule == _IN_USE else goals.title(rule)
 
 
-def _notes(choices: Mapping[str, Pick], goals: Goals, score: Scored) -> Iterator[str]:
-    for rule, choice in choices.items():
-        if rule in OPTIMISED and choice.tie_count > 1:
-            ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in choice.ties)
-            more = f" and {choice.tie_count - len(choice.ties):,} more" if choice.tie_count > len(choice.ties) else ""
-            yield f"{goals.title(rule)} is reached at {choice.tie_count:,} thresholds, strictest first: {ties}{more}."
+def _on_click(rule: str, pick: Pick) -> str | None:
+    """What a click on a row makes the threshold: its rule, or the nearest number if the rule cannot be met."""
+    if rule == _IN_USE:
+        return None
+    if pick.nearest:
+        return exact_text(pick.nearest.threshold or 0)
+    return rule
+
+
+def _remark(rule: str, pick: Pick) -> str:
+    if pick.nearest:
+        return f"Not met: {pick.reason}. This is the nearest."
+    if rule != _IN_USE and pick.counts and not pick.counts.cleared:
+        return "This flags everyone."
+    return ""
+
+
+def _notes(picks: Mapping[str, Pick], goals: Goals, score: Scored) -> Iterator[str]:
+    for rule, pick in picks.items():
+        if rule in OPTIMISED and pick.tie_count > 1:
+            yield _note_on_ties(goals.title(rule), pick)
     yield "A threshold picked on these data does worse on new data. Use one, and the results say by how much."
-    if "cost" in choices:
+    if "cost" in picks:
         total = score.design.amount(score.steps.positives + score.steps.negatives)
-        yield f"The total cost is for {'a weighted total of ' * bool(score.design.unit)}{total:,.10g} cases."
-    if "assured_recall" in choices and score.design.is_plain:
+        weighted = "a weighted total of " if score.design.unit else ""
+        yield f"The total cost is for {weighted}{total:,.10g} cases."
+    if "assured_recall" in picks and score.design.is_plain:
         yield (
             f"Assured recall is the strictest threshold that, with {stated_percent(goals.confidence)} confidence,"
-            " will find at least"
-            f" {stated_percent(goals.min_recall or 0)} of new positives,"
+            f" will find at least {stated_percent(goals.min_recall or 0)} of new positives,"
             " provided that cases are independent and the data do not drift."
         )
     if goals.volume:
         yield f"Alerts, false alarms and misses are the numbers expected in {counted(goals.volume, 'case')}."
+
+
+def _note_on_ties(goal: str, pick: Pick) -> str:
+    ties = ", ".join("flag nothing" if tie is None else exact_text(tie) for tie in pick.ties)
+    unlisted = pick.tie_count - len(pick.ties)
+    if unlisted > 0:
+        ties += f" and {unlisted:,} more"
+    return f"{goal} is reached at {pick.tie_count:,} thresholds, strictest first: {ties}."

@@ -9,7 +9,7 @@ from flask_wtf.csrf import generate_csrf
 from ..reading.options import SEPARATORS
 from ..render.style import Style
 from ..results import Results
-from ..sections.curves import Curves
+from ..sections.curves import Curves, TablePage
 from ..sections.point import Point
 from ..sections.rates import Rates
 from ..sections.thresholds import Best, Targets
@@ -61,7 +61,7 @@ def shortcuts(results: Results) -> dict[str, str]:
     return {rule: title for rule, title in titles.items() if results[Best].choices[rule].threshold is not None}
 
 
-def table_page(results: Results) -> Any:
+def table_page(results: Results) -> TablePage:
     """The page of the threshold table that the request asks for."""
     return results[Curves].page(results.context(Curves), request.args.get("page", type=int))
 
