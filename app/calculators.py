@@ -13,7 +13,8 @@ from .reading.table import Table
 from .results import Results, analyse
 from .sections import OF_CASES, OF_FOUR_COUNTS
 from .sections.inputs import OptionsInForce
-from .sections.plan import Plan, PlanOptions
+from .sections.plan import Plan
+from .sections.plan_options import PlanOptions
 from .sections.rates import RateOptions, Rates
 from .sections.section import Section
 from .settings import Limits

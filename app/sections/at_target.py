@@ -49,8 +49,10 @@ class AtTarget(Section):
         evidence = {}
         for rule, choice in choose(score, rules, goals).items():
             limit = score.beyond_all if choice.threshold is None else choice.threshold
-            evidence[rule] = RateAtTarget.of(goals.target(rule), score.ranking, *score.at(limit), confidence)
-        return cls({rule: rate.estimate(score.ranking, confidence) for rule, rate in evidence.items()}, evidence)
+            counts, spread = score.at(limit)
+            evidence[rule] = RateAtTarget.of(goals.target(rule), score.ranking, counts, spread, confidence)
+        estimates = {rule: rate.estimate(score.ranking, confidence) for rule, rate in evidence.items()}
+        return cls(estimates, evidence)
 
     def rule_in_use(self, context: Context) -> str | None:
         """The rule that set the threshold, if the figures are therefore to be read at its target."""

@@ -73,7 +73,9 @@ class NewData(Section):
         rows = []
         for key in _REPORTED:
             expected = self.expected.get(key)
-            reason = (self.reason or "no resample flagged a case") if expected is None else None
+            reason = None
+            if expected is None:
+                reason = self.reason or "no resample flagged a case"
             rows.append(Row(key, METRICS[key].short, [Cell.of(apparent[key]), Cell(expected, "rate", reason=reason)]))
         columns = [Column("apparent", "On these data"), Column("on_new_data", "Expected on new data")]
         notes = [f"{capitalised(self._method(context))}."] if self.expected else []

@@ -73,6 +73,7 @@ class Threshold:
 
 
 def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Threshold:
+    """The threshold to use for a score. A rule that finds none is refused."""
     chosen_on = asked.group_in(study)
     is_default = asked.threshold == AUTO
     wanted = _default_for(score, is_chosen_on_a_group=chosen_on is not None) if is_default else asked.threshold
@@ -82,7 +83,8 @@ def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Thresh
         return Threshold(None, GIVEN, None, is_default, Basis.FIXED, score.beyond_all)
 
     choice = choose(asked.rows_of(score, study), [wanted], asked)[wanted]
-    if not choice.counts and not (choice.nearest and wanted in _LIMITS):
+    is_met_by_flagging_nothing = choice.nearest is not None and wanted in _LIMITS
+    if not choice.counts and not is_met_by_flagging_nothing:
         message = f"{quoted(score.name)} has no threshold for {asked.phrase(wanted)}: {choice.reason}."
         raise refusal(message, "threshold")
     basis = _basis_of(wanted, score, choice.threshold, is_on_some_rows=chosen_on is not None and len(study.groups) > 1)
@@ -91,7 +93,7 @@ def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Thresh
 
 
 def _default_for(score: Scored, is_chosen_on_a_group: bool) -> float | str:
-    loosest, strictest = score.ranking.extremes()[:: score.ranking.sign]
+    loosest, strictest = _loosest_and_strictest(score)
     if score.is_yes_no:
         return strictest
     if score.is_probability and not is_chosen_on_a_group:
@@ -100,9 +102,16 @@ def _default_for(score: Scored, is_chosen_on_a_group: bool) -> float | str:
 
 
 def _basis_of(rule: str, score: Scored, threshold: float | None, is_on_some_rows: bool) -> Basis:
-    is_only_useful_one = score.is_yes_no and threshold == score.ranking.extremes()[:: score.ranking.sign][-1]
-    if is_only_useful_one and rule not in MATCHING:
-        return Basis.FIXED
+    if score.is_yes_no and rule not in MATCHING:
+        _, strictest = _loosest_and_strictest(score)
+        if threshold == strictest:  # the only useful one, so the rows had no real say
+            return Basis.FIXED
     if is_on_some_rows:
         return Basis.DERIVED
     return Basis.MATCHED if rule in MATCHING else Basis.TUNED
+
+
+def _loosest_and_strictest(score: Scored) -> tuple[float, float]:
+    """The two scores that, as thresholds, flag the most cases and the fewest."""
+    low, high = score.ranking.extremes()
+    return (low, high) if score.direction == "higher" else (high, low)
