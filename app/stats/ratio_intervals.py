@@ -76,7 +76,7 @@ def _koopman(a: float, m: float, b: float, n: float, evidence: Evidence) -> Inte
     def is_plausible(ratio: float) -> bool:
         # Given the ratio, the likeliest second rate p is the lower root of ratio × (m + n) × p² − linear × p + a + b.
         linear = ratio * (m + b) + a + n
-        discriminant = max(linear**2 - 4 * ratio * (m + n) * (a + b), 0)
+        discriminant = (ratio * (m + b) - a - n) ** 2 + 4 * ratio * (m - a) * (n - b)  # a form that loses no digits
         second_rate = 2 * (a + b) / (linear + math.sqrt(discriminant))
         first_rate = ratio * second_rate
         variance = first_rate * max(1 - first_rate, 0) / m + ratio**2 * second_rate * max(1 - second_rate, 0) / n

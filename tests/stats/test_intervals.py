@@ -114,3 +114,11 @@ def test_on_large_counts_kappas_interval_is_fleisss():
     )
     assert ours.standard_error == pytest.approx(theirs.std_kappa)
     assert ends(ours) == pytest.approx((theirs.kappa_low, theirs.kappa_upp), abs=2e-4)
+
+
+def test_a_ratios_limit_keeps_its_digits_where_a_billion_cases_get_one_result():
+    """With every case flagged, the upper limit of LR+ is 1 + z² / negatives."""
+    ratio = fourfold.counts(10**9, 7, 0, 0).metrics["lr_positive"]
+    assert (ratio.low, ratio.high) == pytest.approx(
+        (1 / (1 + 1.959963984540054**2 / 10**9), 1 + 1.959963984540054**2 / 7), rel=1e-11
+    )
