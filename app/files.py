@@ -43,5 +43,4 @@ def size_of(file: IO[bytes]) -> int:
     """The bytes from where the file stands to its end. It is left where it stood."""
     start = file.tell()
     end = file.seek(0, io.SEEK_END)
-    file.seek(start)
-    return end - start
+    return end - file.seek(start)  # a device such as /dev/zero has no size, whatever its buffer tells
