@@ -12,7 +12,7 @@ from .reading.proposal.propose import read
 from .reading.table import Table
 from .results import Results, analyse
 from .sections import OF_CASES, OF_FOUR_COUNTS
-from .sections.inputs import OptionsInForce
+from .sections.options_in_force import OptionsInForce
 from .sections.plan import Plan
 from .sections.plan_options import PlanOptions
 from .sections.rates import RateOptions, Rates

@@ -13,7 +13,8 @@ from .exports.text_report import text_report
 from .files import write_whole
 from .results import Results
 from .sections.curves import Curves
-from .sections.groups import GroupResult, Groups
+from .sections.group_results import GroupResult
+from .sections.groups import Groups
 from .sections.threshold import Threshold
 from .stats.counts import Counts
 from .stats.estimate import Estimate

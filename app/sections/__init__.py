@@ -8,9 +8,10 @@ from .compare import Compare
 from .conventions import Conventions
 from .curves import Curves, ThresholdRows
 from .groups import Groups
-from .inputs import Inputs, OptionsInForce
+from .inputs import Inputs
 from .new_data import NewData
 from .optimism import Optimism
+from .options_in_force import OptionsInForce
 from .paper import Paper
 from .point import Point
 from .prevalence import AtPrevalence

@@ -5,25 +5,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-import numpy as np
-
 from ..errors import Notice, refusal
 from ..options import Prevalence, Uncertainty, option
-from ..render.charts.spec import Axis, Chart, Series
 from ..render.document import VALUE, Cell, Column, Medium, Row, Table, measured
 from ..render.json_values import Json
 from ..render.prose import Prose
-from ..render.style import Kind, Style, at_prevalence, stated_percent
+from ..render.style import at_prevalence, stated_percent
 from ..rules import Switch
-from ..stats import calibration
-from ..stats.calibration import CALIBRATION_MEASURES
+from ..stats.calibration import CALIBRATION_MEASURES, Calibrated, calibrate
 from ..stats.estimate import exact_text
 from ..stats.prevalence import NEEDS_BOTH_CLASSES
 from ..study import Scored
 from ..text import capitalised, quoted
+from .calibration_charts import decision_curve, reliability_plot
 from .section import Charts, Context, Cost, Job, Section
 
-SHORT_LIST = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+SHORT_LIST = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # net benefit, for people
 
 
 @dataclass(frozen=True)
@@ -34,22 +31,23 @@ class Probabilities(Prevalence):
 
 
 def why_not_probabilities(score: Scored) -> str | None:
+    """A sentence on why the scores cannot be probabilities of the positive class. None if they can."""
     if score.is_prediction:
         return f"{quoted(score.name)} is a yes/no prediction, not a probability."
     if not score.is_probability:
-        return "Probabilities lie from 0 to 1, but {} runs from {} to {}.".format(
-            quoted(score.name), *map(exact_text, score.ranking.extremes())
+        lowest, highest = score.ranking.extremes()
+        return (
+            f"Probabilities lie from 0 to 1, but {quoted(score.name)} runs"
+            f" from {exact_text(lowest)} to {exact_text(highest)}."
         )
-    return (
-        None
-        if score.direction == "higher"
-        else "For probabilities of the positive class, higher scores mean positive. Change the direction."
-    )
+    if score.direction != "higher":
+        return "For probabilities of the positive class, higher scores mean positive. Change the direction."
+    return None
 
 
 @dataclass(frozen=True)
 class Calibration(Section):
-    found: calibration.Calibrated
+    found: Calibrated
     stated_prevalence: float | None  # None too if a class is absent, since nothing can then be re-weighted
 
     asks = (Probabilities, Uncertainty)
@@ -61,147 +59,98 @@ class Calibration(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        """Among several scores, it is for those that can be probabilities."""
-        if all(map(why_not_probabilities, job.study.scores)):
-            raise refusal(why_not_probabilities(job.score) or "", "probabilities")
+        """None for a score that cannot be probabilities. If no score can, the option is refused."""
         score = job.score
-        if why_not_probabilities(score):
+        objection = why_not_probabilities(score)
+        if objection:
+            if all(why_not_probabilities(other) for other in job.study.scores):
+                raise refusal(objection, "probabilities")
             return None
         prevalence = None if score.steps.absent_class else job.asked(Probabilities).prevalence
         confidence = job.asked(Uncertainty).certainty
-        return cls(calibration.calibrate(score.ranking, score.design, score.values, prevalence, confidence), prevalence)
+        return cls(calibrate(score.ranking, score.design, score.values, prevalence, confidence), prevalence)
 
     def notices(self, context: Context) -> Iterator[Notice]:
-        if certain := self.found.certain:
-            message = (
-                f"{context.whose}cases with a probability of exactly 0 or 1: {context.style.show(certain, 'count')}."
-                " They are not clipped."
-            )
+        if self.found.certain:
+            cases = context.style.show(self.found.certain, "count")
+            message = f"{context.whose}cases with a probability of exactly 0 or 1: {cases}. They are not clipped."
             yield Notice("certain_probabilities", capitalised(message))
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
-        found = self.found
-        style = context.style
-        sample = self._population(context)
-        rows = measured(found.measures, CALIBRATION_MEASURES, is_explained=True)
-        note = "This is at the sample's prevalence. If you chose how many positives to include, state the real one."
+        yield self._measures_table(context)
+        yield self._reliability_table(context)
+        yield self._net_benefit_table(context, medium)
+
+    def _measures_table(self, context: Context) -> Table:
+        rows = measured(self.found.measures, CALIBRATION_MEASURES, is_explained=True)
         if self.stated_prevalence:
             note = "The two classes are re-weighted to that prevalence."
-        elif context.sample:
+        elif context.asked(Prevalence).prevalence:
             note = f"{capitalised(NEEDS_BOTH_CLASSES)}."
-        yield Table("calibration", "Calibration", "Measure", [VALUE], rows, [note], sample)
-        rows = [
-            Row(
-                "group",
-                str(number),
-                [
-                    Cell(one.mean_probability, "rate"),
-                    Cell.of(
-                        one.observed, detail=f"{style.show(one.positives, 'count')} of {style.show(one.cases, 'count')}"
-                    ),
-                ],
-            )
-            for number, one in enumerate(found.groups, 1)
-        ]
+        else:
+            note = "This is at the sample's prevalence. If you chose how many positives to include, state the real one."
+        return Table("calibration", "Calibration", "Measure", [VALUE], rows, [note], self._population(context))
+
+    def _reliability_table(self, context: Context) -> Table:
         counts_title = "In the sample" if self.stated_prevalence else "Counts"
         columns = [Column("predicted", "Mean probability"), Column("observed", "Observed", detail_title=counts_title)]
+        rows = []
+        for number, group in enumerate(self.found.groups, 1):
+            positives = context.style.show(group.positives, "count")
+            cases = context.style.show(group.cases, "count")
+            cells = [Cell(group.mean_probability, "rate"), Cell.of(group.observed, detail=f"{positives} of {cases}")]
+            rows.append(Row("group", str(number), cells))
         note = (
             "Cases are grouped by probability, in tenths that are cut again at 0.2, 0.4, 0.6 and 0.8."
             " Small groups merge."
         )
-        yield Table("reliability", "Predicted against observed", "Group", columns, rows, [note], sample)
-        rows = [
-            Row(
-                "threshold",
-                exact_text(one["threshold"]),
-                [Cell(one["model"], "number"), Cell(one["treat_all"], "number")],
-            )
-            for one in self._net_benefit()
-            if medium == "complete" or one["threshold"] in SHORT_LIST
-        ]
+        population = self._population(context)
+        return Table("reliability", "Predicted against observed", "Group", columns, rows, [note], population)
+
+    def _net_benefit_table(self, context: Context, medium: Medium) -> Table:
+        columns = [Column("model", "Model"), Column("treat_all", "Treat all")]
+        rows = []
+        for threshold, model, treat_all in self._net_benefits():
+            if medium == "complete" or threshold in SHORT_LIST:
+                rows.append(Row("threshold", exact_text(threshold), [Cell(model, "number"), Cell(treat_all, "number")]))
         notes = ["Treating no one has a net benefit of 0. The model helps where it beats both that and treating all."]
-        notes += [] if medium == "complete" else ["The CSV report lists every threshold from 0.01 to 0.99."]
-        yield Table(
-            "net_benefit",
-            "Net benefit",
-            "Threshold",
-            [Column("model", "Model"), Column("treat_all", "Treat all")],
-            rows,
-            notes,
-            sample,
-        )
+        if medium != "complete":
+            notes.append("The CSV report lists every threshold from 0.01 to 0.99.")
+        return Table("net_benefit", "Net benefit", "Threshold", columns, rows, notes, self._population(context))
 
     def _population(self, context: Context) -> str:
         return at_prevalence(self.stated_prevalence) or context.sample
 
-    def _titled(self, title: str) -> str:
-        return f"{title}, {at_prevalence(self.stated_prevalence)}" if self.stated_prevalence else title
-
-    def _net_benefit(self) -> list[dict[str, float]]:
-        found = self.found.net_benefit
-        rows = zip(found.thresholds.tolist(), found.model.tolist(), found.treat_all.tolist(), strict=True)
-        return [
-            {"threshold": threshold, "model": model, "treat_all": treat_all} for threshold, model, treat_all in rows
-        ]
+    def _net_benefits(self) -> Iterator[tuple[float, float, float]]:
+        """Each threshold, with the net benefit there of the model and of treating all."""
+        curve = self.found.net_benefit
+        return zip(curve.thresholds.tolist(), curve.model.tolist(), curve.treat_all.tolist(), strict=True)
 
     def charts(self, context: Context) -> Charts:
         return {
-            "reliability": partial(self._reliability, context.style),
-            "decision": partial(self._decision_curve, context),
+            "reliability": partial(reliability_plot, self.found, self.stated_prevalence, context.style),
+            "decision": partial(decision_curve, self.found, self.stated_prevalence, context.score.name),
         }
-
-    def _reliability(self, style: Style) -> Chart:
-        groups = self.found.groups
-        bars = [
-            (one.mean_probability, low, one.mean_probability, one.observed.high or 0)
-            for one in groups
-            if (low := one.observed.low) is not None
-        ]
-        points = np.array([(group.mean_probability, group.observed.value) for group in groups], float)
-        top = min(1.0, 1.1 * max(points.max(), *(bar[3] for bar in bars), 1e-9))
-        return Chart(
-            self._titled("Reliability plot"),
-            "How often cases were positive, against the probability they were given. On the diagonal,"
-            " it can be trusted.",
-            Axis("Mean predicted probability", -top / 50, top * 1.02),
-            Axis("Observed share positive", -top / 50, top * 1.02),
-            [
-                Series("Groups of cases", points[:, 0], points[:, 1], "points"),
-                Series.strokes(f"{style.level} CI", bars),
-                Series("Perfect calibration", np.array([0, top]), np.array([0, top]), "reference"),
-            ],
-            is_square=True,
-        )
-
-    def _decision_curve(self, context: Context) -> Chart:
-        found, top = self.found.net_benefit, self.found.prevalence or 0.1
-        return Chart(
-            self._titled("Decision curve"),
-            "The model helps at the threshold probabilities where its line is highest."
-            " Lines that fall far below 0 run off the chart.",
-            Axis("Threshold probability"),
-            Axis("Net benefit", -top / 4, top * 1.08),
-            [
-                Series(context.score.name, found.thresholds, found.model),
-                Series("Treat all", found.thresholds, found.treat_all, look=1),
-                Series("Treat none", np.array([0.0, 1.0]), np.zeros(2), "reference"),
-            ],
-            is_square=True,
-        )
 
     def json(self, context: Context) -> Json:
         described = {"groups": self.found.groups, "prevalence": self.found.prevalence}
-        return {"calibration": self.found.measures | described, "net_benefit": self._net_benefit()}
+        net_benefit = [
+            {"threshold": threshold, "model": model, "treat_all": treat_all}
+            for threshold, model, treat_all in self._net_benefits()
+        ]
+        return {"calibration": self.found.measures | described, "net_benefit": net_benefit}
 
     def write(self, context: Context, prose: Prose) -> None:
-        names: dict[str, tuple[str, Kind]] = {
-            "brier": ("the Brier score", "area"),
-            "intercept": ("the calibration intercept", "number"),
-            "slope": ("the calibration slope", "number"),
-        }
-        said = prose.say(*((name, self.found.measures[key], kind) for key, (name, kind) in names.items()))
+        measures = self.found.measures
+        said = prose.say(
+            ("the Brier score", measures["brier"], "area"),
+            ("the calibration intercept", measures["intercept"], "number"),
+            ("the calibration slope", measures["slope"], "number"),
+        )
         population = self._population(context)
-        prose.results.append(f"{context.whose}{population}, {said}" if population else context.whose + said)
+        if population:
+            said = f"{population}, {said}"
+        prose.results.append(context.whose + said)
         method = "calibration was assessed by logistic regression of the outcome on the logit of the probability"
         if self.stated_prevalence:
             method += f", with the classes re-weighted to a prevalence of {stated_percent(self.stated_prevalence)}"

@@ -40,9 +40,15 @@ class GroupAreas(Section):
         if not groups or job.score.is_prediction:
             return None
         confidence = job.asked(Uncertainty).certainty
-        evidence = [auc_evidence_of(group) for group in groups]
-        areas = [reported(areas_of(group, auc, confidence)) for group, auc in zip(groups, evidence, strict=True)]
-        return cls(areas, evidence, [_auc_totals(group, auc) for group, auc in zip(groups, evidence, strict=True)])
+        areas = []
+        auc_evidence = []
+        subject_totals = []
+        for group in groups:
+            evidence = auc_evidence_of(group)
+            areas.append(reported(areas_of(group, evidence, confidence)))
+            auc_evidence.append(evidence)
+            subject_totals.append(_auc_totals(group, evidence))
+        return cls(areas, auc_evidence, subject_totals)
 
 
 @dataclass(frozen=True)
@@ -56,27 +62,38 @@ class GroupDifferences:
     confidence: Confidence
 
     def by_measure(self) -> dict[str, list[Difference]]:
-        """Of each other group, in their order. Holm's method runs over all that a report shows."""
-        others = [place for place in range(len(self.rates)) if place != self.reference]
-        found: dict[tuple[str, int], Difference] = {}
+        """For each measure, the difference of each other group, in their order."""
+        places = range(len(self.rates))
+        others = [place for place in places if place != self.reference]
+        in_rates: dict[tuple[str, int], Difference] = {}
         for key in RATES:
-            totals = [self._rate_totals(key, place) for place in range(len(self.rates))]
-            found |= {(key, place): self._in_rate(key, place, self._correlation(totals, place)) for place in others}
-        in_auc = {("roc_auc", place): self._in_auc(self.areas, place) for place in others} if self.areas else {}
+            subject_totals = [self._rate_totals(key, place) for place in places]
+            for place in others:
+                in_rates[key, place] = self._in_rate(key, place, self._correlation(subject_totals, place))
+        keys = list(RATES)
+        in_auc: dict[tuple[str, int], Difference] = {}
+        if self.areas:
+            keys.append("roc_auc")
+            in_auc = {("roc_auc", place): self._in_auc(self.areas, place) for place in others}
+
+        # Holm's method runs over all that a report shows, which leaves out the AUC of a yes/no test.
         tests = len(self.study.scores)
         share = 1.0 if tests == 1 else SHARE_BESIDE_TESTS / tests
-        found = with_holm(found, share) | in_auc if self.score.is_yes_no else with_holm(found | in_auc, share)
-        keys = [*RATES, "roc_auc"] if self.areas else list(RATES)
-        return {key: [found[key, place] for place in others] for key in keys}
+        shown = in_rates if self.score.is_yes_no else in_rates | in_auc
+        adjusted = in_auc | with_holm(shown, share)
+        return {key: [adjusted[key, place] for place in others] for key in keys}
 
     def _in_rate(self, key: str, place: int, correlation: float) -> Difference:
-        found = unpaired.of_rates(key, self.rates[place], self.rates[self.reference], correlation, self.confidence)
-        if found.difference is not None and self._is_tuned_on_one_side(place):
-            return Difference(found.difference, reason=TUNED_ON_ONE_SIDE)
-        return found
+        tested = unpaired.of_rates(key, self.rates[place], self.rates[self.reference], correlation, self.confidence)
+        if tested.difference is not None and self._is_tuned_on_one_side(place):
+            return Difference(tested.difference, reason=TUNED_ON_ONE_SIDE)
+        return tested
 
     def _is_tuned_on_one_side(self, place: int) -> bool:
-        """A threshold chosen on all the groups together favours none, and nor does one that is set to a rate."""
+        """Whether the threshold was tuned on this group or on the reference.
+
+        One chosen on all the groups together favours none, and nor does one that is set to a rate.
+        """
         threshold = self.point.threshold
         if threshold is None or threshold.basis is not Basis.DERIVED or threshold.rule in MATCHING:
             return False
@@ -98,7 +115,7 @@ class GroupDifferences:
         return unpaired.of_aucs(first, second, correlation, self.confidence)
 
     def _correlation(self, subject_totals: Sequence[Floats | None], place: int) -> float:
-        """Of a group's figure with the reference's, through the subjects that they share."""
+        """The correlation of a group's figure with the reference's, through the subjects that they share."""
         own = subject_totals[place]
         reference = subject_totals[self.reference]
         if own is None or reference is None:
@@ -106,14 +123,17 @@ class GroupDifferences:
         return self.score.groups[place].design.correlation(own, self.score.groups[self.reference].design, reference)
 
     def _rate_totals(self, key: str, place: int) -> Floats | None:
+        """Each subject's influence on a group's rate. None without subjects, or if the rate is undefined."""
         group = self.score.groups[place]
         counts = self.rates[place].counts
         if group.design.subject is None or METRICS[key].why_undefined(counts):
             return None
-        return group.design.subject_totals(METRICS[key].gradient(list(counts))[group.cells(self.point.limit)])
+        influence_by_cell = METRICS[key].gradient(list(counts))
+        return group.design.subject_totals(influence_by_cell[group.cells(self.point.limit)])
 
 
 def _auc_totals(group: Scored, auc: AucEvidence | None) -> Floats | None:
+    """Each subject's influence on a group's AUC. None without subjects, or without evidence on the AUC."""
     if group.design.subject is None or group.slots is None or auc is None:
         return None
     return group.design.subject_totals(influence.by_row(influence.on_auc(group.steps, auc.value), group.slots))

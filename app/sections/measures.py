@@ -32,14 +32,19 @@ def say_difference(prose: Prose, key: str, name: str, difference: Difference, wh
 
 def p_in_words(difference: Difference, style: Style) -> str:
     """Its p, and its adjusted p where that differs."""
-    values = {"p": difference.p}
+    said = _p_statement("p", difference.p, style)
     if difference.p_holm != difference.p:
-        values["adjusted p"] = difference.p_holm
-    said = []
-    for name, value in values.items():
-        text = style.journal.show(value, "p")
-        said.append(f"{name} {text[0]} {text[1:]}" if text[0] in "<>" else f"{name} = {text}")
-    return ", ".join(said)
+        said += ", " + _p_statement("adjusted p", difference.p_holm, style)
+    return said
+
+
+def _p_statement(name: str, p: float | None, style: Style) -> str:
+    """As in “p = 0.010”, or “p < 0.001” where p is shown as a bound."""
+    shown = style.journal.show(p, "p")
+    for sign in "<>":
+        if shown.startswith(sign):
+            return f"{name} {sign} {shown.removeprefix(sign)}"
+    return f"{name} = {shown}"
 
 
 def range_in_words(key: str, difference: Difference, style: Style) -> str:

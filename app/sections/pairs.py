@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..stats.at_target import RateAtTarget, difference_at_target
 from ..stats.differences import Difference, with_holm
 from ..stats.intervals import Confidence
@@ -29,6 +31,10 @@ class Entrant:
     def is_fixed(self) -> bool:
         return self.point.threshold is None or self.point.threshold.basis is Basis.FIXED
 
+    def is_cleared(self) -> np.ndarray:
+        """For each row, whether the test calls it negative."""
+        return self.score.is_cleared(self.point.limit)
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -37,15 +43,16 @@ class Pair:
     differences: dict[str, Difference]  # by the measure's key
     rests_on: tuple[str, ...]  # the measures that decide which is better
     matched_rule: str | None  # the rule that set both thresholds to one target
+    has_chosen_threshold: bool  # on these rows and to no shared target, so that neither rate can be tested
 
     @classmethod
     def of(cls, first: Entrant, second: Entrant, areas: Mapping[str, Difference], confidence: Confidence) -> "Pair":
-        """With no p adjusted yet."""
-        joint = JointCounts.of(
-            first.score.is_cleared(first.point.limit), second.score.is_cleared(second.point.limit), first.score.design
-        )
-        rests_on = tuple(RATES) if first.score.is_yes_no or second.score.is_yes_no else ("roc_auc",)
+        """The pair with its differences, whose p are not yet adjusted."""
+        joint = JointCounts.of(first.is_cleared(), second.is_cleared(), first.score.design)
+        has_yes_no = first.score.is_yes_no or second.score.is_yes_no
+        rests_on = tuple(RATES) if has_yes_no else ("roc_auc",)
         matched_rule = None
+        has_chosen_threshold = False
         if first.is_fixed and second.is_fixed:
             rates = {key: joint.tested(key, confidence) for key in RATES}
         elif first.at_target and second.at_target and first.at_target.target == second.at_target.target:
@@ -59,15 +66,27 @@ class Pair:
                 target.held: _untested(joint.difference(target.held), MATCHED_RATE),
             }
         else:
+            has_chosen_threshold = True
             rates = {key: _untested(joint.difference(key), CHOSEN_ON_THESE_ROWS) for key in RATES}
-        return cls(first.score, second.score, {key: rates[key] for key in RATES} | dict(areas), rests_on, matched_rule)
+        differences = {key: rates[key] for key in RATES} | dict(areas)
+        return cls(first.score, second.score, differences, rests_on, matched_rule, has_chosen_threshold)
 
     @property
     def compared(self) -> dict[str, Difference]:
         """What a report shows, with what the verdict rests on first. For yes/no tests that is only the two rates."""
-        is_yes_no = self.first.is_yes_no or self.second.is_yes_no
-        keys = (*self.rests_on, *RATES) if is_yes_no else (*self.rests_on, *ON_AREAS, *RATES)
+        if self.first.is_yes_no or self.second.is_yes_no:
+            keys = (*self.rests_on, *RATES)
+        else:
+            keys = (*self.rests_on, *ON_AREAS, *RATES)
         return {key: self.differences[key] for key in keys}
+
+    def is_at_target(self, key: str) -> bool:
+        """Whether this is the rate that was measured where both thresholds meet one target."""
+        return self.matched_rule is not None and key in self.rests_on
+
+    def needs_fixed_threshold(self, key: str) -> bool:
+        """Whether this difference is known, but goes untested because a threshold was chosen on these rows."""
+        return self.has_chosen_threshold and key in RATES and self.differences[key].difference is not None
 
     def leader_in(self, key: str) -> Scored:
         return self.first if (self.differences[key].difference or 0) > 0 else self.second
@@ -89,15 +108,24 @@ class Pair:
 
 
 def adjusted(pairs: Sequence[Pair]) -> list[Pair]:
-    """With Holm's p: for what the verdicts rest on, over those tests; for the rest, over all measures and pairs."""
-    everything = {(place, key): found for place, pair in enumerate(pairs) for key, found in pair.compared.items()}
-    deciding = {(place, key): found for (place, key), found in everything.items() if key in pairs[place].rests_on}
-    tested = with_holm(everything) | with_holm(deciding)
-    return [
-        replace(pair, differences={key: tested.get((place, key), found) for key, found in pair.differences.items()})
-        for place, pair in enumerate(pairs)
-    ]
+    """The pairs with Holm's p: over the deciding tests for those, and over all measures and pairs for the rest."""
+    shown: dict[tuple[int, str], Difference] = {}
+    deciding: dict[tuple[int, str], Difference] = {}
+    for place, pair in enumerate(pairs):
+        for key, difference in pair.compared.items():
+            shown[place, key] = difference
+            if key in pair.rests_on:
+                deciding[place, key] = difference
+    tested = with_holm(shown) | with_holm(deciding)
+    adjusted_pairs = []
+    for place, pair in enumerate(pairs):
+        differences = {key: tested.get((place, key), unadjusted) for key, unadjusted in pair.differences.items()}
+        adjusted_pairs.append(replace(pair, differences=differences))
+    return adjusted_pairs
 
 
-def _untested(alone: Difference, reason: str) -> Difference:
-    return alone if alone.difference is None else replace(alone, reason=reason)
+def _untested(difference: Difference, reason: str) -> Difference:
+    """The difference, with the reason why it has no test. One that is undefined keeps its own reason."""
+    if difference.difference is None:
+        return difference
+    return replace(difference, reason=reason)

@@ -7,7 +7,7 @@ from flask import Blueprint, Response
 from ..exports.csv_report import threshold_csv
 from ..render.style import Style
 from ..results import Results
-from ..sections.inputs import summary_tables
+from ..sections.input_tables import summary_tables
 from . import context
 from .check_screen import CheckScreen
 from .downloads import attachment, chart_download, report_download
