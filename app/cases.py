@@ -116,6 +116,7 @@ class Summary:
     omissions: tuple[Omission, ...] = ()
     header_line: int | None = None
     sheet: str | None = None
+    has_scores_beyond_limit: bool = False  # such as <0.01, which were read as half or twice the limit
     notices: tuple[Notice, ...] = ()
 
     def named(self, side: Side) -> list[str]:
@@ -253,6 +254,7 @@ def _stacked_summary(summaries: Sequence[Summary], names: Sequence[str]) -> Summ
         labels=added_up(summary.labels for summary in summaries),
         predictions=added_up(summary.predictions for summary in summaries),
         omissions=tuple(omissions),
+        has_scores_beyond_limit=any(summary.has_scores_beyond_limit for summary in summaries),
         notices=tuple(notices),
     )
 

@@ -28,7 +28,7 @@ _DESCRIPTION = (
     "Groups scatter by chance, and small ones most. The table of differences says which gaps are more than that."
 )
 
-Stroke = tuple[float, float, float, float]  # x, y, x, y
+Bar = tuple[float, float, float, float]  # place, low, place, high
 
 
 def forest_or_trend(key: str, groups: Sequence[GroupResult], context: Context) -> Chart | None:
@@ -92,7 +92,7 @@ def _values(estimates: Sequence[Estimate]) -> Floats:
     return np.array([np.nan if estimate.value is None else estimate.value for estimate in estimates], float)
 
 
-def _bars(places: Floats, estimates: Sequence[Estimate]) -> list[Stroke]:
+def _bars(places: Floats, estimates: Sequence[Estimate]) -> list[Bar]:
     """An upright stroke for each interval that has both its limits."""
     return [
         (place, estimate.low, place, estimate.high)
@@ -101,7 +101,7 @@ def _bars(places: Floats, estimates: Sequence[Estimate]) -> list[Stroke]:
     ]
 
 
-def _shade_over(bars: Sequence[Stroke], label: str) -> Series:
+def _shade_over(bars: Sequence[Bar], label: str) -> Series:
     """The area that runs out along the bars' lower ends and back along their upper ends."""
     days, lows, _, highs = np.array(bars, float).T
     return Series(label, np.append(days, np.flip(days)), np.append(lows, np.flip(highs)), "shade")

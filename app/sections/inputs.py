@@ -84,7 +84,7 @@ def _say_design(summary: Summary) -> Iterator[str]:
             f"the score was the confidence in the class given by {quoted(summary.confidence_column)},"
             " and was subtracted from 1 where that was negative"
         )
-    if any(notice.code == "beyond_limit" for notice in summary.notices):
+    if summary.has_scores_beyond_limit:
         yield "scores below or above a detection limit were taken as half or twice the limit"
     if summary.weight_column:
         yield (

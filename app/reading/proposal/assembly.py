@@ -81,6 +81,7 @@ def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
         predictions=sorting.predictions,
         header_line=rows.table.header_line,
         sheet=rows.table.sheet,
+        has_scores_beyond_limit=beyond_limit > 0,
         notices=tuple(notices),
     )
 
