@@ -154,6 +154,21 @@ def test_what_cannot_be_read_is_named(data, cause):
     assert cause in refusal_of(data).message
 
 
+def test_a_header_line_inside_a_quoted_cell_is_refused():
+    refusal = refusal_of(b'"T,u,v\n1,.7,x\n1,.7,x\n1,.4,b"\n1,.7,x\n1,.9,"a\nb"\n', header=2)
+    assert refusal.field == "header"
+    assert "Line 2 lies inside a quoted cell" in refusal.message
+
+
+def test_a_header_line_may_follow_a_quoted_title_of_several_lines():
+    assert analyse('"A title\nin two lines"\n' + SIX_CASES, header=3).counts.total == 6
+
+
+def test_a_parquet_footer_with_a_number_for_a_name_is_damaged():
+    footer = bytes.fromhex("491c 191c 3c 391502 00000000")  # a row group, its chunk, its metadata, and the path [1]
+    assert "damaged" in refusal_of(b"PAR1\x15" + footer + len(footer).to_bytes(4, "little") + b"PAR1").message
+
+
 @pytest.mark.parametrize("count", ["-1", "2.5", "many", "1e16"])
 def test_a_count_must_be_a_whole_number(count):
     refusal = refusal_of(f"label,score,n\n1,.9,3\n0,.5,{count}\n0,.1,4\n", count_column="n")

@@ -45,7 +45,7 @@ def find_layout(text: bytes, options: LayoutOptions, limits: Limits) -> Layout:
     source = _delimit(text, first_line, options, limits)
     separator = source.dialect.separator
 
-    head = source.head(start_of_header_line(source.text, first_line))
+    head = source.head(_start_of_head(source, first_line))
     is_all_sampled = not head or not source.has_records_from(head[-1].end)
     spots = [] if is_all_sampled else source.spots(head[-1].end)
     width = _table_width(head + spots)
@@ -84,6 +84,15 @@ def _delimit(text: bytes, first_line: int, options: LayoutOptions, limits: Limit
     text, quoted_breaks = strictly_quoted(text, dialect)
     too_many_cells = limits.max_columns + _OUTER_PIPES + 1
     return DelimitedText(text, dialect, quoted_breaks, too_many_cells)
+
+
+def _start_of_head(source: DelimitedText, first_line: int) -> int:
+    """Where the line starts. One inside a quoted cell is refused, since every later quote would pair up wrongly."""
+    start = start_of_header_line(source.text, first_line)
+    if source.next_record_start(start) != start:
+        advice = "Give another line, or remove the quotation mark that opens the cell."
+        raise refusal(f"Line {first_line:,} lies inside a quoted cell, so it cannot be the header. {advice}", "header")
+    return start
 
 
 def _table_width(records: Sequence[Record]) -> int:

@@ -10,7 +10,7 @@ import polars as pl
 from ...errors import refusal
 from ...settings import MEGABYTE, Limits
 from ..table import HEAD_ROWS, LONGEST_CELL, Loaded, Table
-from .parquet_footer import MAGIC, read_footer
+from .parquet_footer import FOOTER_ERRORS, MAGIC, read_footer
 from .typed_table import as_text, loaded
 
 _DAMAGED = "This Parquet file is damaged or incomplete. Write it again."
@@ -33,7 +33,7 @@ class ParquetTable(Table):
         try:
             self._footer = read_footer(file)
             self._schema = self._scan().collect_schema()
-        except (pl.exceptions.PolarsError, LookupError, ValueError, OSError, TypeError, RecursionError) as error:
+        except (pl.exceptions.PolarsError, *FOOTER_ERRORS) as error:
             raise refusal(_DAMAGED) from error
         limits.check_rows(self._footer.rows)
         limits.check_columns(len(self._schema))

@@ -12,6 +12,8 @@ from typing import IO, Any
 from ...settings import MEGABYTE
 
 MAGIC = b"PAR1"
+# In a damaged footer, any field may be missing or of any type.
+FOOTER_ERRORS = (AttributeError, LookupError, OSError, RecursionError, TypeError, ValueError)
 _LENGTH_BYTES = 4
 _LARGEST_FOOTER = 20 * MEGABYTE
 
@@ -47,7 +49,7 @@ class Footer:
 
 
 def read_footer(file: IO[bytes]) -> Footer:
-    """The file's sizes. A damaged footer raises whichever built-in error it runs into."""
+    """The file's sizes. A damaged footer raises whichever of FOOTER_ERRORS it runs into."""
     row_groups = _ThriftReader(_footer_bytes(file)).structure().get(_FILE_ROW_GROUPS, [])
     unpacked_bytes = Counter[str]()
     first_group_bytes = Counter[str]()
