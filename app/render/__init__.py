@@ -1,1 +1,1 @@
-"""Numbers, tables, charts and prose for people to read, and the formats of a report. It knows no single analysis."""
+"""Numbers, tables, charts and prose for people to read. It knows no single analysis."""

@@ -93,8 +93,9 @@ def measured(
     estimates: Mapping[str, Estimate], measures: Mapping[str, Measure], is_explained: bool = False
 ) -> list[Row]:
     """A row for each measure that has an estimate."""
-    return [
-        Row(key, one.name, [Cell.of(estimates[key], one.scale)], one.meaning if is_explained else "", in_guide=True)
-        for key, one in measures.items()
-        if key in estimates
-    ]
+    rows = []
+    for key, measure in measures.items():
+        if key in estimates:
+            note = measure.meaning if is_explained else ""
+            rows.append(Row(key, measure.name, [Cell.of(estimates[key], measure.scale)], note, in_guide=True))
+    return rows

@@ -8,6 +8,7 @@ from .document import Cell, Column, Row, Table
 from .methods_used import MethodsUsed
 from .style import Style
 
+# What a printed column shows of its cells. "joined" is the value with its interval in brackets.
 Part = Literal["value", "interval", "joined", "detail"]
 
 
@@ -26,76 +27,91 @@ class Grid:
     notes: list[str]
 
     @property
+    def headings(self) -> list[str]:
+        """Of every column, starting with that of the rows' titles."""
+        return [self.source.heading, *(column.title for column, _ in self.columns)]
+
+    @property
+    def holds_text(self) -> list[bool]:
+        """For each heading, whether its column has words rather than numbers."""
+        return [True, *(column.is_text for column, _ in self.columns)]
+
+    @property
     def widths(self) -> list[int]:
         """In characters: the titles' column first, then the others without their headings."""
         lines = [(row.source.title, *row.texts) for row in self.rows]
         return [max(map(len, column)) for column in zip(*lines, strict=True)]
 
 
+@dataclass(frozen=True)
+class _PrintedColumn:
+    place: int  # of its cell in each of the table's rows
+    column: Column
+    part: Part
+
+
 def lay_out(table: Table, style: Style) -> Grid:
-    style = style.journal if table.is_journal else style
-    places: list[tuple[int, Column, Part]] = []
-    for index, column in enumerate(table.columns):
-        places.append(
-            (index, replace(column, title=style.words(column.title)), "joined" if table.is_joined else "value")
-        )
-        if not table.is_joined and any(
-            row.cells[index].interval and not row.cells[index].is_ends for row in table.rows
-        ):
-            places.append((index, Column(column.key, f"{style.level} CI"), "interval"))
-        if column.detail_title:
-            places.append((index, replace(column, title=column.detail_title, in_guide=False), "detail"))
-    rows = [
-        GridRow(
-            row if table.has_users_titles or not style.wording else replace(row, title=style.words(row.title)),
-            [
-                (style.words if one.has_terms else str)(cell_text(row.cells[index], part, style))
-                for index, one, part in places
-            ],
-            style.words(_note(row)),
-        )
-        for row in table.rows
-    ]
-    title = style.words(table.title + (f", {table.population}" if table.population else ""))
-    notes = [style.words(note) for note in (*table.notes, *_methods(table, style))]
-    return Grid(replace(table, title=title), [(column, part) for _, column, part in places], rows, notes)
+    if table.is_journal:
+        style = style.journal
+    columns = _printed_columns(table, style)
+    rows = [_printed_row(row, columns, table, style) for row in table.rows]
+    title = f"{table.title}, {table.population}" if table.population else table.title
+    notes = [style.words(note) for note in (*table.notes, *_notes_on_methods(table, style))]
+    parts = [(printed.column, printed.part) for printed in columns]
+    return Grid(replace(table, title=style.words(title)), parts, rows, notes)
 
 
 def cell_text(cell: Cell, part: Part, style: Style) -> str:
-    value = None if isinstance(cell.value, str) else cell.value
+    number = None if isinstance(cell.value, str) else cell.value
     if part == "interval" or cell.is_ends:
-        return style.span(cell.interval, cell.kind, value) if cell.interval else ""
+        return style.span(cell.interval, cell.kind, number) if cell.interval else ""
     if part == "detail":
         return cell.detail
     text = style.show(cell.value, cell.kind, cell.interval)
-    return (
-        f"{text} ({style.span(cell.interval, cell.kind, value)})"
-        if part == "joined" and cell.interval and cell.interval.low is not None
-        else text
-    )
+    if part == "joined" and cell.interval and cell.interval.low is not None:
+        return f"{text} ({style.span(cell.interval, cell.kind, number)})"
+    return text
 
 
-def _note(row: Row) -> str:
-    reasons = [f"N/A: {cell.reason}." for cell in row.cells if cell.reason]
-    intervals = (cell.interval for cell in row.cells if cell.value is not None and not cell.is_ends)
-    reasons += [f"No interval: {interval.reason}." for interval in intervals if interval and interval.reason]
-    return " ".join(filter(None, dict.fromkeys((row.note, *reasons))))
+def _printed_columns(table: Table, style: Style) -> list[_PrintedColumn]:
+    """Each of the table's columns, followed by one for its intervals and one for its details where it has them."""
+    printed = []
+    for place, column in enumerate(table.columns):
+        reworded = replace(column, title=style.words(column.title))
+        printed.append(_PrintedColumn(place, reworded, "joined" if table.is_joined else "value"))
+        cells = (row.cells[place] for row in table.rows)
+        if not table.is_joined and any(cell.interval and not cell.is_ends for cell in cells):
+            printed.append(_PrintedColumn(place, Column(column.key, f"{style.level} CI"), "interval"))
+        if column.detail_title:
+            printed.append(_PrintedColumn(place, replace(column, title=column.detail_title, in_guide=False), "detail"))
+    return printed
 
 
-def _methods(table: Table, style: Style) -> list[str]:
-    used = MethodsUsed()
-    subject = ""
-    for row in table.rows:
-        subject = row.title or subject  # a row without a title goes on from the one above
-        for column, cell in zip(table.columns, row.cells, strict=True):
-            if cell.is_ends:
-                continue
-            if table.has_users_titles or table.is_joined:
-                used.note(row.measure or column.title, quoted(subject), cell.interval)
-            else:
-                used.note(row.title, column.title, cell.interval)
+def _printed_row(row: Row, columns: list[_PrintedColumn], table: Table, style: Style) -> GridRow:
+    texts = []
+    for printed in columns:
+        text = cell_text(row.cells[printed.place], printed.part, style)
+        texts.append(style.words(text) if printed.column.has_terms else text)
+    if style.wording and not table.has_users_titles:
+        row = replace(row, title=style.words(row.title))
+    return GridRow(row, texts, style.words(_note_on_row(row)))
+
+
+def _note_on_row(row: Row) -> str:
+    """The row's own note, then why any value or interval is missing. Nothing is said twice."""
+    sentences = [row.note] if row.note else []
+    sentences += [f"N/A: {cell.reason}." for cell in row.cells if cell.reason]
+    for cell in row.cells:
+        has_value = cell.value is not None and not cell.is_ends
+        if has_value and cell.interval and cell.interval.reason:
+            sentences.append(f"No interval: {cell.interval.reason}.")
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _notes_on_methods(table: Table, style: Style) -> list[str]:
+    """A note that names each interval's method, or none for a table without intervals."""
     opening = f"In brackets, {style.level} confidence intervals" if table.is_joined else "Confidence intervals (CI)"
-    figures = used.figures_by_method()
+    figures = _methods_used(table).figures_by_method()
     if len(figures) < 2:
         return [f"{opening}: {method}." for method in figures]
     # The commonest method goes last, as "the others", which keeps the note short.
@@ -103,3 +119,19 @@ def _methods(table: Table, style: Style) -> list[str]:
     named = "; ".join(f"{', '.join(figures[method])}: {method}" for method in rare)
     last = figures[common][0] if len(figures[common]) == 1 else "the others"
     return [f"{opening}. {named}; {last}: {common}."]
+
+
+def _methods_used(table: Table) -> MethodsUsed:
+    used = MethodsUsed()
+    rows_are_subjects = table.has_users_titles or table.is_joined
+    subject = ""
+    for row in table.rows:
+        subject = row.title or subject  # a row without a title goes on from the one above
+        for column, cell in zip(table.columns, row.cells, strict=True):
+            if cell.is_ends:
+                continue
+            if rows_are_subjects:
+                used.note(row.measure or column.title, quoted(subject), cell.interval)
+            else:
+                used.note(row.title, column.title, cell.interval)
+    return used

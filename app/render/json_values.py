@@ -31,19 +31,23 @@ def plain(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, Estimate):
-        value = {"value": value.value, "reason": value.reason, "standard_error": value.standard_error} | of_interval(
-            value.interval
-        )
+        figures = {"value": value.value, "reason": value.reason, "standard_error": value.standard_error}
+        return plain(figures | of_interval(value.interval))
     if isinstance(value, Mapping):
-        return {key: plain(one) for key, one in value.items()}
-    if isinstance(value, Fraction | np.generic):
-        return float(value) if isinstance(value, Fraction) else value.item()
+        return {key: plain(member) for key, member in value.items()}
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, np.generic):
+        return value.item()
     if dataclasses.is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    return [plain(one) for one in value]
+    return [plain(element) for element in value]
 
 
-def merge(into: Json, more: Json) -> Json:
+def merge(into: Json, more: Json) -> None:
+    """Adds `more` to `into`. Where both have an object under one key, those are merged in turn."""
     for key, value in more.items():
-        into[key] = merge(into[key], value) if isinstance(value, dict) and isinstance(into.get(key), dict) else value
-    return into
+        if isinstance(value, dict) and isinstance(into.get(key), dict):
+            merge(into[key], value)
+        else:
+            into[key] = value

@@ -11,7 +11,7 @@ _MOST_SUBJECTS = 6
 
 class MethodsUsed:
     def __init__(self) -> None:
-        # Dicts with no values serve as sets that keep their order.
+        # The subjects are by figure, then by method. Dicts with no values serve as sets that keep their order.
         self._subjects: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
         self.allowances: dict[Allowance, None] = {}
 
@@ -22,7 +22,10 @@ class MethodsUsed:
             self.allowances |= dict.fromkeys(interval.allowances)
 
     def figures_by_method(self) -> dict[str, list[str]]:
-        """Which method a figure takes can depend on its data. Where it does, the figure is named with its subjects."""
+        """The names of the figures that each method served.
+
+        Which method a figure takes can depend on its data. Where it does, the figure is named with its subjects.
+        """
         figures = defaultdict(list)
         for figure, subjects_by_method in self._subjects.items():
             for method, subjects in subjects_by_method.items():
@@ -32,6 +35,7 @@ class MethodsUsed:
 
 
 def _some_of(subjects: list[str]) -> str:
-    if len(subjects) > _MOST_SUBJECTS:
-        return listed([*subjects[: _MOST_SUBJECTS - 1], f"{len(subjects) - _MOST_SUBJECTS + 1:,} more"])
-    return listed(subjects)
+    if len(subjects) <= _MOST_SUBJECTS:
+        return listed(subjects)
+    named = subjects[: _MOST_SUBJECTS - 1]
+    return listed([*named, f"{len(subjects) - len(named):,} more"])

@@ -22,17 +22,20 @@ class Prose:
 
     def figure(self, name: str, estimate: Estimate, kind: Kind = "rate", unit: str = "") -> str:
         """As in 63.4% (95% CI 46.9–77.9). It remembers which method gave the interval."""
-        style = self.style
         interval = estimate.interval
         if estimate.exact is None:
             text = f"undefined ({cause(estimate.reason)})"
         else:
-            text = style.show(estimate.exact, kind, interval)
-            text = text.removesuffix("%") + unit if unit else text
-        if interval is None or interval.low is None:
-            return f"{text} (no CI: {interval.reason})" if interval and estimate.exact is not None else text
+            text = self.style.show(estimate.exact, kind, interval)
+            if unit:
+                text = text.removesuffix("%") + unit
+        if interval is None:
+            return text
+        if interval.low is None:
+            return text if estimate.exact is None else f"{text} (no CI: {interval.reason})"
         self.note_method(name, estimate)
-        return f"{text} ({style.level} CI {style.span(interval, kind, estimate.exact)})".replace(") (", "; ")
+        text += f" ({self.style.level} CI {self.style.span(interval, kind, estimate.exact)})"
+        return text.replace(") (", "; ")  # two brackets in a row become one
 
     def note_method(self, name: str, estimate: Estimate) -> None:
         self._used.note(name, self.subject, estimate.interval)
@@ -47,23 +50,29 @@ class Prose:
 
     def say(self, *figures: tuple[str, Estimate, Kind]) -> str:
         """As in “sensitivity was 63.4% (…) and specificity 80.6% (…)”."""
-        said = [
-            f"{name}{' was' * (not place)} {self.figure(name.removeprefix('the '), estimate, kind)}"
-            for place, (name, estimate, kind) in enumerate(figures)
-        ]
-        return listed(said)
+        phrases = []
+        for place, (name, estimate, kind) in enumerate(figures):
+            figure = self.figure(name.removeprefix("the "), estimate, kind)
+            phrases.append(f"{name} was {figure}" if place == 0 else f"{name} {figure}")
+        return listed(phrases)
 
     def paragraphs(self, version: str) -> dict[str, str]:
-        by_method = self._used.figures_by_method()
-        uses = "; ".join(f"for {listed(figures)}, {method}" for method, figures in by_method.items())
-        closing = [
-            f"{self.style.level} confidence intervals (CI) used these methods: {uses}" if uses else "",
-            *(allowance.recipe for allowance in self._used.allowances),
-            f"the calculations were made with Fourfold {version}",
-        ]
-        parts = {"methods": (*self.design, *self.methods, *closing), "results": (*self.opening, *self.results)}
-        return {
-            key: " ".join(f"{capitalised(self.style.words(one))}." for one in dict.fromkeys(sentences) if one)
-            for key, sentences in parts.items()
-            if sentences
-        }
+        """The "methods" paragraph, and the "results" paragraph if there are any."""
+        paragraphs = {"methods": self._paragraph([*self.design, *self.methods, *self._closing_sentences(version)])}
+        if self.opening or self.results:
+            paragraphs["results"] = self._paragraph([*self.opening, *self.results])
+        return paragraphs
+
+    def _closing_sentences(self, version: str) -> list[str]:
+        sentences = []
+        if by_method := self._used.figures_by_method():
+            uses = "; ".join(f"for {listed(figures)}, {method}" for method, figures in by_method.items())
+            sentences.append(f"{self.style.level} confidence intervals (CI) used these methods: {uses}")
+        sentences += [allowance.recipe for allowance in self._used.allowances]
+        sentences.append(f"the calculations were made with Fourfold {version}")
+        return sentences
+
+    def _paragraph(self, sentences: list[str]) -> str:
+        """Each distinct sentence, in the user's terms, with its capital and its full stop."""
+        distinct = [sentence for sentence in dict.fromkeys(sentences) if sentence]
+        return " ".join(f"{capitalised(self.style.words(sentence))}." for sentence in distinct)

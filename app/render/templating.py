@@ -18,17 +18,13 @@ from .style import cause, stated_percent
 TEMPLATES = str(files("fourfold.templates"))
 STATIC = str(files("fourfold.static"))
 JINJA_OPTIONS: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+# A number or a range, unless it is part of a word or of a character reference such as &#39;.
+_FIGURE = re.compile(r"(?<![\w#])[−<]?\d[\d.,]*(?:–\d[\d.,]*)?%?(?![\w;])")
 
 
 def unbroken(text: str) -> Markup:
-    """Keeps a figure on one line, with the other end of its range."""
-    return Markup(
-        re.sub(
-            r"(?<![\w#])[−<]?\d[\d.,]*(?:–\d[\d.,]*)?%?(?![\w;])",
-            r'<span class="figure">\g<0></span>',
-            str(escape(text)),
-        )
-    )
+    """The text as HTML that keeps a figure on one line, with the other end of its range."""
+    return Markup(_FIGURE.sub(r'<span class="figure">\g<0></span>', str(escape(text))))
 
 
 def configure(environment: Environment) -> Environment:
@@ -50,4 +46,5 @@ def configure(environment: Environment) -> Environment:
 
 @cache
 def standalone() -> Environment:
+    """An environment that needs no Flask app."""
     return configure(Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True, **JINJA_OPTIONS))

@@ -11,6 +11,13 @@ from ...stats.counts import Floats
 
 SeriesKind = Literal["line", "symbols", "points", "bars", "outline", "shade", "block", "reference", "rules", "boxes"]
 
+# An axis whose values are outside this range is labelled in units of a power of ten.
+_SMALLEST_PLAIN = 1e-4
+_LARGEST_PLAIN = 1e6
+_LARGEST_POWER = 300  # which leaves room for arithmetic within the range of floats
+_MARGINS_IN_RANGE = 50
+_LEAST_MARGIN = 1e-9  # as a share of the values, so that ticks differ
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -26,22 +33,45 @@ class Axis:
 
     @classmethod
     def around(cls, label: str, low: float, high: float, is_log: bool = False) -> "Axis":
+        """An axis that holds a range, with a margin at each end."""
         low, high = float(low), float(high)
         if is_log:
-            return cls(f"{label} (log scale)", low / (margin := (high / low) ** 0.02), high * margin, is_log=True)
+            factor = (high / low) ** (1 / _MARGINS_IN_RANGE)
+            return cls(f"{label} (log scale)", low / factor, high * factor, is_log=True)
         size = max(abs(low), abs(high))
-        power = max(math.floor(math.log10(size)), -300) if size and not 1e-4 <= size < 1e6 else 0
-        low, high = low / (unit := 10.0**power), high / unit
-        margin = max((high - low) / 50, size / unit * 1e-9) if high > low else max(abs(low) / 10, 0.5)
-        return cls(f"{label} (× 1e{power})" if power else label, low - margin, high + margin, unit=unit)
+        power = _power_of_unit(size)
+        if power:
+            label = f"{label} (× 1e{power})"
+        unit = 10.0**power
+        low, high = low / unit, high / unit
+        margin = _margin(low, high, size / unit)
+        return cls(label, low - margin, high + margin, unit=unit)
 
     def share(self, values: Floats) -> Floats:
         """How far along the axis each value lies, from 0 to 1."""
         with np.errstate(over="ignore"):
-            scaled = np.log10(np.maximum(values, self.low / 1e9)) if self.is_log else values / self.unit
-        low, high = np.log10((self.low, self.high)) if self.is_log else (self.low, self.high)
-        shares: Floats = (np.clip(scaled, -1e300, 1e300) - low) / (high - low)
+            if self.is_log:
+                far_below = self.low / 1e9  # stands in for zero, which has no logarithm
+                scaled = np.log10(np.maximum(values, far_below))
+                low, high = np.log10((self.low, self.high))
+            else:
+                scaled = values / self.unit
+                low, high = self.low, self.high
+        largest = 10.0**_LARGEST_POWER
+        shares: Floats = (np.clip(scaled, -largest, largest) - low) / (high - low)
         return shares
+
+
+def _power_of_unit(size: float) -> int:
+    if size == 0 or _SMALLEST_PLAIN <= size < _LARGEST_PLAIN:
+        return 0
+    return max(math.floor(math.log10(size)), -_LARGEST_POWER)
+
+
+def _margin(low: float, high: float, size: float) -> float:
+    if high > low:
+        return max((high - low) / _MARGINS_IN_RANGE, size * _LEAST_MARGIN)
+    return max(abs(low) / 10, 0.5)  # around a single value
 
 
 @dataclass(frozen=True)
@@ -57,7 +87,8 @@ class Series:
     @classmethod
     def strokes(cls, label: str, ends: Sequence[Sequence[float]], kind: SeriesKind = "bars", look: int = 0) -> "Series":
         """Straight strokes, each given as x, y, x, y."""
-        x, y = np.array([(*one, np.nan, np.nan) for one in ends], float).reshape(-1, 2).T
+        with_pen_lifted = [(*stroke, np.nan, np.nan) for stroke in ends]
+        x, y = np.array(with_pen_lifted, float).reshape(-1, 2).T
         return cls(label, x, y, kind, look)
 
 
@@ -96,8 +127,11 @@ class Chart:
 
     def pages(self, most_rows: int) -> list["Chart"]:
         """A long forest plot in parts, each with its own axis."""
-        starts = range(0, len(self.rows), most_rows) if len(self.rows) > most_rows else ()
-        parts = [(start, self.rows[start : start + most_rows]) for start in starts]
-        return [
-            replace(self, rows=rows, y=Axis("", start + len(rows) - 0.5, start - 0.5)) for start, rows in parts
-        ] or [self]
+        if len(self.rows) <= most_rows:
+            return [self]
+        parts = []
+        for start in range(0, len(self.rows), most_rows):
+            rows = self.rows[start : start + most_rows]
+            downwards = Axis("", low=start + len(rows) - 0.5, high=start - 0.5)
+            parts.append(replace(self, rows=rows, y=downwards))
+        return parts
