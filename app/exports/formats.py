@@ -63,12 +63,15 @@ FORMATS = {
 
 
 def format_for(path: Path | None, stated: str | None = None) -> str:
-    ending = path.suffix[1:].lower() if path else ""
-    if stated and stated not in FORMATS:
-        raise refusal(f"The format must be {listed(list(FORMATS), 'or')}.", "format")
-    if not stated and ending not in (*FORMATS, *TEXT_ENDINGS):
-        raise refusal(
-            f"Fourfold does not write .{ending} files. Use .txt, .json, .csv, .pdf or .docx, or state the format.",
-            "format",
-        )
-    return stated or (ending if ending in FORMATS else "text")
+    """The key in FORMATS that is stated, or else the one that the file's ending implies."""
+    if stated:
+        if stated not in FORMATS:
+            raise refusal(f"The format must be {listed(list(FORMATS), 'or')}.", "format")
+        return stated
+    ending = path.suffix.removeprefix(".").lower() if path else ""
+    if ending in FORMATS:
+        return ending
+    if ending in TEXT_ENDINGS:
+        return "text"
+    advice = "Use .txt, .json, .csv, .pdf or .docx, or state the format."
+    raise refusal(f"Fourfold does not write .{ending} files. {advice}", "format")

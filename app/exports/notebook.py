@@ -5,4 +5,6 @@ from ..results import Results
 
 
 def notebook_html(results: Results) -> str:
-    return standalone().get_template("notebook.html").render(report=results, style=results.style, prefix=id(results))
+    template = standalone().get_template("notebook.html")
+    # The prefix keeps the charts' ids apart from those of other reports in the notebook.
+    return template.render(results=results, style=results.style, prefix=id(results))

@@ -1,50 +1,104 @@
-"""A report as the HTML from which its PDF is laid out."""
+"""A report as the HTML from which its PDF is laid out: a summary, then each section's tables and charts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from ..render.grid import Grid
+from ..render.charts.spec import Chart
+from ..render.document import Table
+from ..render.grid import Grid, lay_out
+from ..render.style import Style
 from ..render.templating import standalone
 from ..results import Results
+from ..sections.section import Charts, Context, Section
+from ..text import quoted
+from .pdf_fit import Fit
 
-# The printable width of A4 in points, and the width of a digit in ems.
-PORTRAIT, LANDSCAPE, DIGIT = 504, 750, 0.64
-LARGEST_TYPE, SMALLEST_UPRIGHT_TYPE = 7.5, 5.9
+_ROWS_ON_PAGE = 46
+_JOINED_ROWS_ON_PAGE = 24  # each takes two lines
+_LONG_TABLE = 24  # rows
+_FOREST_ROWS_ON_PAGE = 50
+_MOST_PARTS_OF_FOREST = 4
 
 
 @dataclass(frozen=True)
-class Fit:
-    """How a wide table of numbers fits the page with nothing clipped."""
-
-    shares: list[float]
-    font_size: float
-    is_landscape: bool
+class PrintedTable:
+    grid: Grid
+    fit: Fit | None
 
     @classmethod
-    def of(cls, grid: Grid) -> "Fit | None":
-        """None for a table that fits as it is."""
-        if len(grid.columns) < 5:
-            return None
-        heads = [grid.source.heading, *(column.title for column, _ in grid.columns)]
-        # An interval goes under its value, and titles, text and headings wrap between words.
-        cells = [[max(text.partition(" (")[::2], key=len) for text in row.texts] for row in grid.rows]
-        figures = [min(max(map(len, column)) + grid.source.is_joined, 30) for column in zip(*cells, strict=True)]
-        words = (word for row in grid.rows for word in row.source.title.split())
-        room = 22 if any(row.note for row in grid.rows) else min(grid.widths[0], 22)
-        titles = max(min(max(map(len, words), default=0), 24), 12 if grid.source.is_journal else room)
-        widths = [
-            max(cell, 0.8 * max(map(len, head.split() or [""]))) + 1.3
-            for cell, head in zip([titles, *figures], heads, strict=True)
-        ]
-        upright, turned = (page / DIGIT / sum(widths) for page in (PORTRAIT, LANDSCAPE))
-        is_landscape = upright < SMALLEST_UPRIGHT_TYPE
-        size = min(LARGEST_TYPE, turned if is_landscape else upright)
-        return cls([100 * width / sum(widths) for width in widths], size, is_landscape)
+    def of(cls, table: Table, style: Style) -> "PrintedTable":
+        grid = lay_out(table, style)
+        return cls(grid, Fit.of(grid))
+
+    @property
+    def is_landscape(self) -> bool:
+        return self.fit is not None and self.fit.is_landscape
+
+    @property
+    def is_kept_whole(self) -> bool:
+        return len(self.grid.rows) < (_JOINED_ROWS_ON_PAGE if self.grid.source.is_joined else _ROWS_ON_PAGE)
+
+    @property
+    def has_notes_first(self) -> bool:
+        return len(self.grid.rows) >= _LONG_TABLE
+
+
+@dataclass(frozen=True)
+class PrintedChart:
+    name: str  # unique in the report
+    title: str
+    chart: Chart
 
 
 def html_of(results: Results) -> str:
-    return (
-        standalone()
-        .get_template("report.html")
-        .render(report=results, style=results.style, today=date.today(), fit_of=Fit.of)
+    charts = results.charts()
+    in_summary = _names_for_summary(charts)
+    template = standalone().get_template("report.html")
+    return template.render(
+        results=results,
+        style=results.style,
+        today=date.today(),
+        best_thresholds=_best_thresholds(results),
+        has_curves=bool(in_summary),
+        curves=[PrintedChart(name, chart.title, chart) for name in in_summary if (chart := charts[name]())],
+        sections=_sections(results, in_summary),
     )
+
+
+def _names_for_summary(charts: Charts) -> list[str]:
+    """The ROC and precision-recall charts: those that compare the scores, if there are several."""
+    names = ("compare-roc", "compare-precision-recall") if "compare-roc" in charts else ("roc", "precision-recall")
+    return [name for name in names if name in charts]
+
+
+def _best_thresholds(results: Results) -> PrintedTable | None:
+    """The table beside the summary's confusion matrix, for a score that has thresholds to choose from."""
+    if results.counts is None or not results.study.summary or results.score.is_yes_no:
+        return None
+    return PrintedTable.of(results.best_in_brief, results.style)
+
+
+def _sections(results: Results, in_summary: list[str]) -> Iterator[tuple[list[PrintedTable], list[PrintedChart]]]:
+    """Each section's tables and charts, for each score, without what the summary shows."""
+    for section, context in results.parts():
+        tables = [table for table in results.tables_of(section, context, "print") if table.key != "matrix"]
+        charts = section.charts(context)
+        if context.focus != results.focus and "roc" in charts:
+            charts = {}  # the summary compares the other scores' curves
+        charts = {name: draw for name, draw in charts.items() if name not in in_summary}
+        yield [PrintedTable.of(table, results.style) for table in tables], _printed_charts(charts, section, context)
+
+
+def _printed_charts(charts: Charts, section: Section, context: Context) -> list[PrintedChart]:
+    is_among_several = section.is_per_score and len(context.study.scores) > 1
+    whose = f"{quoted(context.score.name)}: " if is_among_several else ""
+    printed = []
+    for name, draw in charts.items():
+        chart = draw()
+        if chart is None:
+            continue
+        parts = chart.pages(_FOREST_ROWS_ON_PAGE)[:_MOST_PARTS_OF_FOREST]
+        for number, part in enumerate(parts, 1):
+            printed.append(PrintedChart(f"{name}-{context.focus}-{number}", whose + part.title, part))
+    return printed

@@ -8,29 +8,44 @@ from ..results import Results
 from ..text import printable
 
 WIDTH = 100
-LONGEST_ALIGNED = 45
+LONGEST_ALIGNED = 45  # a longer cell pushes the rest of its own row along
 
 
 def text_report(results: Results) -> str:
     blocks = [textwrap.fill(f"Note: {notice.message}", WIDTH) for notice in results.notices]
-    blocks += ["\n".join(_lines(lay_out(table, results.style))) for table in results.tables("text")]
-    blocks += [f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}" for title, text in results.prose.items()]
-    return "\n".join(map(printable, "\n\n".join(blocks).split("\n"))) + "\n"
+    for table in results.tables("text"):
+        blocks.append("\n".join(_table_lines(lay_out(table, results.style))))
+    for title, text in results.prose.items():
+        blocks.append(f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}")
+    lines = "\n\n".join(blocks).split("\n")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def _lines(grid: Grid) -> Iterator[str]:
-    heads = [grid.source.heading, *(column.title for column, _ in grid.columns)]
-    widths = [min(max(len(head), width), LONGEST_ALIGNED) for head, width in zip(heads, grid.widths, strict=True)]
-    sides = "<" + "".join("<" if column.is_text else ">" for column, _ in grid.columns)
-
-    def line(texts: list[str]) -> str:
-        cells = (f"{text:{side}{width}}" for text, side, width in zip(texts, sides, widths, strict=True))
-        return f"  {'  '.join(cells)}".rstrip()
-
+def _table_lines(grid: Grid) -> Iterator[str]:
+    formats = _column_formats(grid)
     yield grid.source.title
-    yield line(heads)
+    yield _aligned(grid.headings, formats)
     for row in grid.rows:
-        yield line([row.source.title, *row.texts])
-        yield from textwrap.wrap(row.note, WIDTH, initial_indent=" " * 6, subsequent_indent=" " * 6)
+        yield _aligned([row.source.title, *row.texts], formats)
+        yield from _indented(row.note, spaces=6)
     for note in grid.notes:
-        yield from textwrap.wrap(note, WIDTH, initial_indent="  ", subsequent_indent="  ")
+        yield from _indented(note, spaces=2)
+
+
+def _column_formats(grid: Grid) -> list[str]:
+    """A format specification for each column, such as >12. Words go to the left, and numbers to the right."""
+    formats = []
+    for heading, widest_cell, holds_text in zip(grid.headings, grid.widths, grid.holds_text, strict=True):
+        width = min(max(len(heading), widest_cell), LONGEST_ALIGNED)
+        formats.append(f"<{width}" if holds_text else f">{width}")
+    return formats
+
+
+def _aligned(texts: list[str], formats: list[str]) -> str:
+    cells = [format(text, specification) for text, specification in zip(texts, formats, strict=True)]
+    return f"  {'  '.join(cells)}".rstrip()
+
+
+def _indented(text: str, spaces: int) -> list[str]:
+    indent = " " * spaces
+    return textwrap.wrap(text, WIDTH, initial_indent=indent, subsequent_indent=indent)
