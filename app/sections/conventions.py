@@ -133,7 +133,7 @@ def _youden_midpoint(context: Context) -> Convention | None:
     first, *others = midpoints
     why = "In the same direction, pROC reports the midpoint to the next score, which gives the same predictions."
     if others:
-        why += f" Those of the tied thresholds are {listed([exact_text(midpoint) for midpoint in others])}."
+        why += f" For each other tied threshold it gives {listed([exact_text(midpoint) for midpoint in others])}."
     return Convention("Threshold with the best J", "exact", Estimate(ties[0]), Estimate(first), why)
 
 

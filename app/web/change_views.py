@@ -28,7 +28,7 @@ def layout(dataset: str, reading: str) -> ResponseReturnValue:
     """For data in which no table was found."""
     visit = Visit.of(dataset, reading, DATA)
     analysis = visit.analysis.changing(**{name: request.form.get(name) for name in declared(LayoutOptions)})
-    return go_on(visit, carried_over(analysis, visit.address.stored), RESULTS, is_checked=False)
+    return go_on(visit, carried_over(analysis, visit.proposal, visit.address.stored), RESULTS, is_checked=False)
 
 
 @blueprint.post("/check")
@@ -39,11 +39,15 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
     if changed := changed_layout(screen):
         analysis = visit.analysis.changing(**changed)
         _try_reading(visit, screen, analysis, next(name for name, text in changed.items() if text))
-        return go_on(visit, carried_over(analysis, visit.address.stored), DATA, is_checked=False)
+        return go_on(visit, carried_over(analysis, visit.proposal, visit.address.stored), DATA, is_checked=False)
 
-    fitting = Fitting(CheckAnswers(screen, visit.address.is_checked).analysis())
+    answers = CheckAnswers(screen, visit.address.is_checked)
+    fitting = Fitting(answers.analysis())
     fitting.to_tests(stated_tests(fitting.analysis) or visit.address.tests_read)
     _try_reading(visit, screen, fitting.analysis, "columns")
+    if answers.has_unseen_values:
+        fitting.words.append("The sides that you chose were for another column. Check how this one's values count.")
+        return go_on(visit, fitting, DATA, is_checked=False)
     has_roles = bool(fitting.analysis.value("label_column") or fitting.analysis.value("positives_column"))
     return go_on(visit, fitting, _page_after_check(visit, fitting.analysis), is_checked=has_roles)
 

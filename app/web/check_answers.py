@@ -6,9 +6,9 @@ from ..reading.options import MOST_SCORES, NONE
 from ..reading.proposal.roles import OPTIONAL_ROLES, ROLES
 from ..text import quoted
 from .check_screen import LISTS, LOWER, ROLE_TITLES, CheckScreen
+from .fitting import WAIVERS
 
 _FOR_SEVERAL_COLUMNS = ("score_column", LOWER, "prediction_column")
-_WAIVERS = ("exact_labels", "skip_bad_rows", "beyond_limit", "decimal_mark")  # only for the columns asked about
 
 
 def changed_layout(screen: CheckScreen) -> dict[str, str | None]:
@@ -27,12 +27,23 @@ class CheckAnswers:
         self._roles = self._chosen_roles()
         self._columns = {role: self._references_of(role) for role in ROLES}
 
+    @property
+    def has_unseen_values(self) -> bool:
+        """Whether the label, or every prediction, is now another column than the one whose values were shown."""
+        earlier_predictions = set(self._proposal.roles["prediction_column"])
+        predictions = set(self._columns["prediction_column"])
+        has_other_predictions = earlier_predictions and predictions and not earlier_predictions & predictions
+        return self._has_other_label() or bool(has_other_predictions)
+
+    def _has_other_label(self) -> bool:
+        return bool(self._proposal.roles["label_column"]) and not self._is_unchanged("label_column")
+
     def analysis(self) -> Analysis:
         self._check_questions()
         self._check_roles()
         analysis = self._screen.analysis
         if self._replaces_columns():
-            analysis = analysis.changing(**dict.fromkeys(_WAIVERS))
+            analysis = analysis.changing(**dict.fromkeys(WAIVERS))
         analysis = analysis.changing(where=self._screen.sent.getlist("where"))
         others = {name: texts or "yes" for name, texts in self._answers.items() if name not in ROLES}
         analysis = self._with_roles(analysis.changing(**others))
@@ -121,22 +132,26 @@ class CheckAnswers:
 
     def _with_label_sides(self, analysis: Analysis) -> Analysis:
         labels = self._proposal.labels
-        if not self._is_unchanged("label_column") and self._proposal.roles["label_column"]:
+        if self._has_other_label():
             return analysis.changing(**dict.fromkeys(LISTS["label"].values()))
         if not labels:
             return analysis
         sides = [self._screen.side("label", place) for place in range(len(labels))]
         if "positive" not in sides and (len(labels) > 1 or not sides[0]):
             self._screen.errors["label"] = "Choose at least one positive label."
+        elif "" in sides and not self._screen.positive_label_is_open:
+            self._screen.errors["label"] = "Choose how each label counts."
         return self._with_lists(analysis.changing(exact_labels=None), "label", sides)
 
     def _with_prediction_sides(self, analysis: Analysis) -> Analysis:
         predictions = self._proposal.predictions
         cleared = analysis.changing(**dict.fromkeys(LISTS["prediction"].values()))
-        if not all(map(self._is_unchanged, ("label_column", "prediction_column", "score_is_confidence_in"))):
-            return cleared if predictions or self._proposal.roles["label_column"] else analysis
+        if self.has_unseen_values or (predictions and not self._is_unchanged("score_is_confidence_in")):
+            return cleared
         if not predictions:
             return analysis
+        if not (self._columns["prediction_column"] or self._columns["score_is_confidence_in"]):
+            return cleared
         sides = self._prediction_sides()
         if not all(sides) and self._screen.positive_label_is_open:
             return cleared  # they follow the labels, or are asked about next

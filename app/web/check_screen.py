@@ -109,18 +109,18 @@ class CheckScreen:
     def roles_after(self, answers: Given) -> dict[int, str]:
         """The proposed roles, with some answers applied."""
         unanswered = {role: references for role, references in self.proposal.roles.items() if role not in answers}
-        roles = self.roles_set_by(unanswered) | self.roles_set_by(answers)
-        for place, role in roles.items():
-            direction = self.analysis.value("direction", self.proposal.columns[place].reference)
-            if role == "score_column" and direction == "lower":
-                roles[place] = LOWER
-        return roles
+        return self.roles_set_by(unanswered) | self.roles_set_by(answers)
 
     def roles_set_by(self, options: Given) -> dict[int, str]:
+        """What some options would put in the menus. A score has the direction that was chosen for it."""
         places = {column.reference: place for place, column in enumerate(self.proposal.columns)}
-        return {
-            places[text]: role for role, texts in options.items() if role in ROLES for text in texts if text in places
-        }
+        roles = {}
+        for role, references in options.items():
+            for reference in references:
+                if role in ROLES and reference in places:
+                    is_lower = role == "score_column" and self.analysis.value("direction", reference) == "lower"
+                    roles[places[reference]] = LOWER if is_lower else role
+        return roles
 
     def role_titles(self, column: Heading) -> dict[str, str]:
         """Those that the column could have."""

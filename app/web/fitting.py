@@ -1,22 +1,24 @@
 """A choice lasts until the user changes it. One that no longer fits the data is dropped here, with a word."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
-from ..analysis import TEST_ROLES, Analysis
+from ..analysis import Analysis
 from ..options import declared
-from ..reading.options import NONE, LayoutOptions, ReadOptions
+from ..reading.options import NONE, LayoutOptions
 from ..reading.proposal.propose import Proposal
 from ..reading.proposal.roles import OPTIONAL_ROLES, ROLES
 from ..sections.calibration import why_not_probabilities
 from ..sections.threshold import ThresholdOptions
 from ..study import Study
-from ..text import quoted
+from ..text import listed, quoted
 from .address import PER_TEST_OPTIONS, stated_tests
 
 # The option that lists the labels, or the predictions, on each side.
 LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
 PREDICTION_LISTS = {"positive": "predicted_positive", "negative": "predicted_negative", "left out": "ignore_prediction"}
+# Answers that hold only for the columns that were asked about.
+WAIVERS = ("exact_labels", "skip_bad_rows", "beyond_limit", "decimal_mark")
 _ESSENTIAL_ROLES = ("label_column", "positives_column", "negatives_column")
 
 
@@ -43,21 +45,47 @@ class Fitting:
 
     analysis: Analysis
     words: list[str] = field(default_factory=list)
+    needs_a_look: bool = False  # the user should see how the data are now read, before any results
+
+    def to_positions(self, earlier: Proposal, proposal: Proposal) -> None:
+        """Where either table has no header, a column is known only by its place."""
+        old_references = [column.reference for column in earlier.columns]
+        new_references = [column.reference for column in proposal.columns]
+        if not (_are_places(old_references) or _are_places(new_references)):
+            return
+        if len(old_references) == len(new_references):
+            self._rename_columns(dict(zip(old_references, new_references, strict=True)))
+        elif _are_places(old_references) and any(self.analysis.texts(role) for role in ROLES):
+            self._drop((*ROLES, "where"))
+            self.words.append("The columns have no names and their number has changed, so check what each one is.")
+            self.to_tests(())
+            self.needs_a_look = True
 
     def to_columns(self, proposal: Proposal) -> None:
         absent = absent_columns(self.analysis, proposal)
-        if not absent:
-            return
-        names = quoted([reference for references in absent.values() for reference in references])
-        remaining = {role: [text for text in self.analysis.texts(role) if text not in absent[role]] for role in absent}
-        fitted = self.analysis.changing(**remaining)
-        has_lost_every_test = absent.keys() & TEST_ROLES and not stated_tests(fitted)
-        if absent.keys() & _ESSENTIAL_ROLES and (has_lost_every_test or not stated_tests(self.analysis)):
-            # These are other data, and answers about the old ones must not silence questions about them.
-            fitted = fitted.changing(**dict.fromkeys(declared(ReadOptions).keys() - declared(LayoutOptions).keys()))
-        self.analysis = fitted
-        self.words.append(f"These data have no column {names}, so what you chose for it is dropped.")
-        self.to_tests(stated_tests(fitted))
+        if absent:
+            names = quoted([reference for references in absent.values() for reference in references], joint="or")
+            self.words.append(f"These data have no column {names}, so what you chose for it is dropped.")
+            remaining = {
+                role: [text for text in self.analysis.texts(role) if text not in absent[role]] for role in absent
+            }
+            self.analysis = self.analysis.changing(**remaining)
+            self.to_tests(stated_tests(self.analysis))
+        if absent.keys() & _ESSENTIAL_ROLES:  # these are other data, so questions about them are asked afresh
+            self._drop(WAIVERS)
+        starts = tuple(f"{column.reference}=" for column in proposal.columns)
+        conditions = self.analysis.texts("where")
+        if unusable := [condition for condition in conditions if not condition.startswith(starts)]:
+            self.analysis = self.analysis.changing(where=[text for text in conditions if text not in unusable])
+            self.words.append(f"The rows are no longer limited to {quoted(unusable)}, since that column has gone.")
+
+    def to_layout(self) -> None:
+        """For data in which the old sheet, header or separator leads to other columns, or to none."""
+        chosen = [option.label.lower() for name, option in declared(LayoutOptions).items() if self.analysis.texts(name)]
+        if chosen:
+            self._drop(declared(LayoutOptions))
+            self.words.append(f"Your choice of {listed(chosen)} does not fit these data, so check how they are read.")
+            self.needs_a_look = True
 
     def to_new_columns(self) -> None:
         """“No such column” was said of other columns than these."""
@@ -65,11 +93,11 @@ class Fitting:
         self.analysis = self.analysis.changing(**dict.fromkeys(denied))
 
     def to_labels(self, proposal: Proposal) -> None:
-        listed = [label for name in LABEL_LISTS.values() for label in self.analysis.value(name)]
+        sided = [label for name in LABEL_LISTS.values() for label in self.analysis.value(name)]
         present = {label.label.casefold() for label in proposal.labels}
-        if listed and present and not any(label.casefold() in present for label in listed):
+        if sided and present and not any(label.casefold() in present for label in sided):
             self._drop((*LABEL_LISTS.values(), *PREDICTION_LISTS.values()))
-            self.words.append(f"These data have no label {quoted(listed, joint='or')}, so their sides are dropped.")
+            self.words.append(f"These data have no label {quoted(sided, joint='or')}, so their sides are dropped.")
 
     def to_tests(self, references: Collection[str]) -> None:
         for name in PER_TEST_OPTIONS:
@@ -109,5 +137,21 @@ class Fitting:
             self._drop(["probabilities"])
             self.words.append("Calibration is dropped, since no score can now be a probability of the positive class.")
 
+    def _rename_columns(self, new_reference: Mapping[str, str]) -> None:
+        analysis = self.analysis
+        for role in ROLES:
+            analysis = analysis.changing(**{role: [new_reference.get(text, text) for text in analysis.texts(role)]})
+        conditions = (condition.partition("=") for condition in analysis.texts("where"))
+        analysis = analysis.changing(where=[f"{new_reference.get(old, old)}={value}" for old, _, value in conditions])
+        for name in PER_TEST_OPTIONS:
+            entries = analysis.entries.get(name, ())
+            renamed = [replace(entry, test=new_reference.get(entry.test or "", entry.test)) for entry in entries]
+            analysis = analysis.with_entries(name, renamed)
+        self.analysis = analysis
+
     def _drop(self, names: Iterable[str]) -> None:
         self.analysis = self.analysis.changing(**dict.fromkeys(names))
+
+
+def _are_places(references: list[str]) -> bool:
+    return references == [str(position) for position in range(1, len(references) + 1)]

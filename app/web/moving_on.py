@@ -8,12 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from ..analysis import Analysis
 from ..errors import InputError
-from ..options import declared
-from ..reading.options import LayoutOptions
 from ..reading.proposal.propose import Proposal
 from .address import Address, stated_tests
 from .fitting import Fitting, absent_columns
-from .pages import Page
+from .pages import DATA, Page
 from .store import StoredDataset
 from .stored_study import read_once
 from .visit import Visit
@@ -31,7 +29,7 @@ def go_on(
         fitting.analysis,
         is_checked=visit.address.is_checked if is_checked is None else is_checked,
         way_back=visit.way_back,
-        page=page.key,
+        page=DATA.key if fitting.needs_a_look else page.key,
         focus=tests.index(visit.address.test) if visit.address.test in tests else 0,
     )
     if not tests:  # the one test is still only proposed, so its settings go without a number
@@ -46,22 +44,26 @@ def redirect_to(address: Address) -> ResponseReturnValue:
     return redirect(address.url(), 303)
 
 
-def carried_over(analysis: Analysis, stored: StoredDataset) -> Fitting:
+def carried_over(analysis: Analysis, earlier: Proposal | None, stored: StoredDataset) -> Fitting:
     """As much of an analysis as fits a table. Data that hold none leave it whole, for the next try."""
     fitting = Fitting(analysis)
     if proposal := proposal_for(analysis, stored):
+        if earlier:
+            fitting.to_positions(earlier, proposal)
         fitting.to_columns(proposal)
     if proposal := proposal_for(fitting.analysis, stored):
         fitting.to_labels(proposal)
     return fitting
 
 
-def with_fitting_layout(analysis: Analysis, stored: StoredDataset) -> Analysis:
-    """For new data: the old sheet, header and separator are kept only if they lead to the same columns."""
+def carried_to_new_data(analysis: Analysis, earlier: Proposal | None, stored: StoredDataset) -> Fitting:
+    """The old sheet, header and separator are kept only if they lead to the same columns."""
+    layout = Fitting(analysis)
     proposal = proposal_for(analysis, stored)
-    if proposal and not absent_columns(analysis, proposal):
-        return analysis
-    return analysis.changing(**dict.fromkeys(declared(LayoutOptions)))
+    if proposal is None or absent_columns(analysis, proposal):
+        layout.to_layout()
+    rest = carried_over(layout.analysis, earlier, stored)
+    return Fitting(rest.analysis, layout.words + rest.words, layout.needs_a_look or rest.needs_a_look)
 
 
 def proposal_for(analysis: Analysis, stored: StoredDataset) -> Proposal | None:

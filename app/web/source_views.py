@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..files import size_of
 from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal
-from ..text import clipped
+from ..text import clipped, quoted
 from . import context
 from .dataset_views import URL_PREFIX, ask_about_doubts, readable
 from .fitting import Fitting
@@ -17,7 +17,7 @@ from .forms import Texts, query_of
 from .intake_form import IntakeForm, stored_again
 from .intake_views import start_page
 from .more_files import MOST_FILES, read_alike
-from .moving_on import carried_over, go_on, proposal_for, with_fitting_layout
+from .moving_on import carried_to_new_data, go_on, proposal_for
 from .pages import DATA, GROUPS, RESULTS
 from .tokens import allow_upload, require_token
 from .visit import Visit
@@ -42,13 +42,16 @@ def replace_data(dataset: str, reading: str) -> ResponseReturnValue:
     stored = form.accept(visit.address.stored)
     if stored is None:
         return start_page(form, visit.address.links.to(".replace_data")), form.status
-    fitting = carried_over(with_fitting_layout(visit.pinned_analysis, stored), stored)
+    fitting = carried_to_new_data(visit.pinned_analysis, visit.proposal, stored)
+    added = visit.address.stored.origin.added
+    if added and not stored.origin.added:
+        fitting.words.append(f"The new data also replace {quoted(added)}. Add any that you still want.")
     proposal = proposal_for(fitting.analysis, stored)
     # Data that hold no table say nothing about their columns, so the next try is judged as these would have been.
     has_same_columns = proposal is None or visit.proposal is None or _columns(proposal) == _columns(visit.proposal)
     if not has_same_columns:
         fitting.to_new_columns()
-    is_checked = has_same_columns and (visit.is_settled or visit.address.is_checked)
+    is_checked = has_same_columns and not fitting.needs_a_look and (visit.is_settled or visit.address.is_checked)
     return go_on(visit, fitting, RESULTS, is_checked, stored)
 
 
@@ -81,7 +84,10 @@ def add_file(dataset: str, reading: str) -> ResponseReturnValue:
     upload.stream.seek(0)
     origin = replace(origin, added=[*origin.added, name], sheets=[*origin.sheets, sheet])
     stored = stored_again(visit.address.stored, origin, added=upload.stream)
-    return go_on(visit, Fitting(analysis), GROUPS, is_checked=True, stored=stored)
+    fitting = Fitting(analysis)
+    if column := visit.proposal.roles["group_column"]:
+        fitting.words.append(f"Each file is now a group. Grouping by {quoted(column)} returns if you remove this one.")
+    return go_on(visit, fitting, GROUPS, is_checked=True, stored=stored)
 
 
 @blueprint.post("/first")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import back, open_view, press, settled
+from tests.browser.steps import back, confirm, open_view, press, settled
 from tests.support import as_text, random_cases
 
 
@@ -90,3 +90,14 @@ def test_a_rule_that_loses_its_target_empties_the_box_and_says_so(open_page):
     page.keyboard.press("Enter")
     expect(page.locator(".dropped")).to_contain_text("back at its default")
     expect(page.locator("#threshold")).to_have_value("")
+
+
+def test_the_first_forms_direction_outlasts_the_choice_of_a_score(open_page):
+    page = open_page("/dataset")
+    page.fill("#paste", "label,hb,crp\n1,9.5,30.1\n1,10,28\n0,13,20\n0,14,27\n")
+    page.get_by_text("Settings").click()
+    page.select_option("#direction", "lower")
+    press(page, "Calculate Now")
+    page.get_by_role("radio", name="Use “hb”").check()
+    confirm(page)
+    expect(page.locator("#headline-roc_auc")).to_have_text("1.0000")

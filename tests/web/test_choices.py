@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 
-from tests.support import SIX_CASES, as_text, parsed_csv, random_cases, two_scores
+from tests.support import SIX_CASES, as_text, parsed_csv, random_cases, two_scores, workbook
 from tests.web.reading_pages import confirm, data_screen, follow, headline, replace_rows, soup, submit
 
 LABELS, SCORES = two_scores(1, 90)
@@ -167,7 +167,7 @@ def test_cancel_on_the_first_screen_returns_to_the_form_as_it_was_sent(visitor, 
 )
 def test_a_bad_replacement_leaves_a_way_back_to_the_good_data(visitor, data, link):
     good = visitor.get(visitor.keep(as_text(random_cases(1, 50))), threshold="0.3")
-    bad = submit(visitor, data_screen(visitor, good), "Calculate Now", file=(io.BytesIO(data), "bad"), use="file")
+    bad = replaced_by_file(visitor, good, data)
     assert headline(follow(visitor, bad, link)) == headline(good)
 
 
@@ -175,3 +175,69 @@ def test_an_address_from_version_0_2_0_gives_each_score_its_own_settings(visitor
     results = markers.request.path.removesuffix("groups")
     page = visitor.get(results, threshold=["0.4", "30"], direction=["higher", "lower"], score="2")
     assert (soup(page).find(id="threshold")["value"], "≤" in soup(page).find(id="threshold-label").text) == ("30", True)
+
+
+def matrix(page):
+    return [int(cell.text) for cell in soup(page).select(".matrix b")]
+
+
+def test_a_second_prediction_leaves_the_sides_of_the_first(visitor):
+    rows = "label,a,b\n1,0,1\n1,0,1\n1,0,0\n1,1,1\n0,1,0\n0,1,0\n0,1,1\n0,0,0\n"
+    first = confirm(visitor, visitor.post("/dataset", paste=rows, label_column="label", prediction_column="a"))
+    flipped = confirm(visitor, data_screen(visitor, first), "Prediction 0: positive", "Prediction 1: negative")
+    both = with_roles(visitor, flipped, b="prediction_column")
+    assert matrix(follow(visitor, both, "Results")) == matrix(flipped) == [3, 1, 1, 3]
+
+
+def test_adding_or_removing_a_header_changes_no_choice(visitor):
+    rows = "0,0.9\n0,0.8\n1,0.7\n0,0.6\n1,0.3\n1,0.1\n"
+    bare = visitor.post("/dataset", paste=rows, positive="0", threshold="0.75", direction="lower")
+    headed = replace_rows(visitor, bare, "label,score\n" + rows)
+    bare_again = replace_rows(visitor, headed, rows)
+    assert matrix(bare) == matrix(headed) == matrix(bare_again) == [1, 3, 2, 0]
+    assert dropped(headed) + dropped(bare_again) == ""
+
+
+def test_a_nameless_column_never_inherits_the_settings_of_one_that_was_removed(visitor):
+    screen = visitor.post("/dataset", paste="1,9.5,30\n1,10,28\n0,13,20\n0,14,27\n")
+    both = confirm(visitor, screen, roles={"column 2": "score_column lower", "column 3": "score_column"})
+    edited = replace_rows(visitor, submit(visitor, both, "Apply", **{"threshold.1": "11"}), "1,30\n1,28\n0,20\n0,27\n")
+    assert (soup(edited).h1.text, "number has changed" in dropped(edited)) == ("Check your data", True)
+    assert matrix(confirm(visitor, edited)) == [2, 0, 0, 2]
+
+
+def replaced_by_file(visitor, results, data):
+    return submit(visitor, data_screen(visitor, results), "Calculate Now", file=(io.BytesIO(data), "new"), use="file")
+
+
+def test_a_sheet_or_an_added_file_that_new_data_lack_is_dropped_with_a_word(visitor, markers):
+    rows = [["label", "score"], *random_cases(1, 20)]
+    book = (io.BytesIO(workbook({"one": rows, "two": rows})), "old.xlsx")
+    replaced = replaced_by_file(
+        visitor, visitor.post("/dataset", file=book, sheet="two"), workbook({"jan": rows, "feb": rows})
+    )
+    assert ("choice of sheet" in dropped(replaced), "sheet “jan”" in replaced.text) == (True, True)
+    both = submit(visitor, markers, "Add this file", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
+    assert "Grouping by “cohort” returns" in dropped(both)
+    assert "also replace “more.csv”" in dropped(replaced_by_file(visitor, both, MARKERS.encode()))
+
+
+def test_another_label_column_has_its_values_shown_before_any_results(visitor):
+    rows = "death,relapse,score\n1,0,0.9\n0,0,0.2\n1,1,0.7\n0,1,0.4\n"
+    results = confirm(
+        visitor, visitor.post("/dataset", paste=rows, label_column="death", score_column="score", positive="0")
+    )
+    screen = with_roles(visitor, results, death="", relapse="label_column")
+    assert (soup(screen).h1.text, "for another column" in dropped(screen)) == ("Check your data", True)
+    assert "against relapse" in soup(confirm(visitor, screen)).h1.text
+
+
+def test_a_condition_on_a_column_that_has_gone_is_dropped(visitor):
+    kept = visitor.post("/dataset", paste="y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n", where="split=test")
+    edited = replace_rows(visitor, confirm(visitor, kept), "y,p\n1,.9\n0,.2\n1,.7\n")
+    assert ("no longer limited to “split=test”" in dropped(edited), sum(matrix(edited))) == (True, 3)
+
+
+def test_a_new_label_must_be_given_a_side(visitor, markers):
+    reply = confirm(visitor, replace_rows(visitor, markers, MARKERS + "Dead,0.1,12,late\n"))
+    assert (reply.status_code, "Choose how each label counts" in reply.text) == (422, True)
