@@ -41,7 +41,7 @@ def table_of_groups(comparison: GroupComparison, context: Context, medium: Mediu
 
     rule = context[Point].rule_in_words(context)
     notes = [rule] if rule else []
-    notes += _notes_on_the_rest(comparison, medium)
+    notes += _notes_on_the_rest(comparison.groups, medium)
     summary = context.study.summary
     group_column = quoted(summary.group_column or "") if summary else ""
     return Table(
@@ -82,7 +82,7 @@ def table_of_differences(comparison: GroupComparison, context: Context, medium: 
         group_verdict(comparison, context),
         f"{capitalised(group_method(comparison, context))}.",
         "A difference between groups is not by itself unfairness, or a cause.",
-        *_notes_on_the_rest(comparison, medium),
+        *_notes_on_the_rest(comparison.others, medium),
     ]
     return Table(
         "group_comparisons",
@@ -122,9 +122,9 @@ def _shown(groups: Sequence[GroupResult], medium: Medium) -> Sequence[GroupResul
     return groups[:MOST_PRINTED] if medium == "print" else groups
 
 
-def _notes_on_the_rest(comparison: GroupComparison, medium: Medium) -> list[str]:
+def _notes_on_the_rest(groups: Sequence[GroupResult], medium: Medium) -> list[str]:
     """Where to find the groups that are not shown, if there are any."""
-    not_shown = len(comparison.groups) - len(_shown(comparison.groups, medium))
+    not_shown = len(groups) - len(_shown(groups, medium))
     if not not_shown:
         return []
     return [f"The CSV report has the other {not_shown:,} groups."]

@@ -172,3 +172,11 @@ def test_groups_of_three_subjects_have_a_test_however_far_apart_they_are():
         scores = rng.normal(labels * np.where(subject < 3, 3, -1))
         (found,) = comparisons(labels, scores, group=subject // 3, cluster=subject, threshold=1)
         assert 0 < found["roc_auc"]["p"] <= 1
+
+
+def test_print_counts_the_groups_that_each_table_leaves_to_the_csv():
+    sites = np.repeat([f"site {number}" for number in range(205)], 2)
+    report = fourfold.evaluate([0, 1] * 205, [0.2, 0.8] * 205, group=sites)
+    tables = tables_of(report, "print")
+    assert tables["groups"].notes[-1] == "The CSV report has the other 5 groups."
+    assert tables["group_comparisons"].notes[-1] == "The CSV report has the other 4 groups."
