@@ -9,7 +9,7 @@ from .errors import InputError
 from .options import Beta, Cells, Direction, Display, Option, OptionSet, Population, Uncertainty, declared
 from .reading.options import LabelOptions, ReadOptions
 from .reading.proposal.propose import read
-from .reading.table import Table
+from .reading.table import DataTable
 from .results import Results, analyse
 from .sections import OF_CASES, OF_FOUR_COUNTS
 from .sections.options_in_force import OptionsInForce
@@ -71,7 +71,7 @@ WITHOUT_DATA = {calculator.name: calculator for calculator in (COUNTS, RATES, PL
 
 
 def read_study(
-    open_table: Callable[[], Table], source: str, analysis: Analysis, limits: Limits
+    open_table: Callable[[], DataTable], source: str, analysis: Analysis, limits: Limits
 ) -> tuple[Study, Analysis]:
     """The study, and the analysis with each test's own settings attached to it.
 

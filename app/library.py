@@ -19,7 +19,7 @@ from .reading.formats.typed_table import FrameTable
 from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe
-from .reading.table import Table
+from .reading.table import DataTable
 from .report import Report
 from .results import Results, analyse
 from .sections import OF_CASES
@@ -100,7 +100,7 @@ def _name_of(values: object, otherwise: str) -> str:
     return name if isinstance(name, str) and name.strip() and not name.isdigit() else otherwise
 
 
-def _with_roles(analysis: Analysis, table: Table, arrays: list[_Array]) -> Analysis:
+def _with_roles(analysis: Analysis, table: DataTable, arrays: list[_Array]) -> Analysis:
     """With each array's role stated, so that nothing is proposed."""
     roles: dict[str, list[str]] = defaultdict(list)
     order = []

@@ -37,7 +37,7 @@ class Loaded:
         return len(next(iter(self.columns.values())))
 
 
-class Table(ABC):
+class DataTable(ABC):
     """An opened source. The sample is cheap, and decides which few columns are worth loading."""
 
     names: Sequence[str]  # one for each column; empty where there is none

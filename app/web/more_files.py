@@ -8,7 +8,7 @@ from ..errors import InputError, Problem, refusal
 from ..reading.formats.sources import open_file
 from ..reading.options import NONE, ReadOptions
 from ..reading.proposal.propose import Proposal, read
-from ..reading.table import Table
+from ..reading.table import DataTable
 from ..settings import Limits
 from ..text import quoted
 
@@ -58,7 +58,7 @@ def _in_file(problem: Problem, name: str) -> Problem:
     return replace(problem, message=f"In {quoted(name)}: {statement}", field="data", answers=())
 
 
-def _without_unknowns(table: Table, name: str, reading: ReadOptions, limits: Limits) -> Cases:
+def _without_unknowns(table: DataTable, name: str, reading: ReadOptions, limits: Limits) -> Cases:
     """The cases, with labels such as “pending” left out and counted, since there is no screen on which to ask."""
     try:
         return read(table, name, reading, limits)

@@ -12,7 +12,7 @@ import polars as pl
 from ...errors import BadLine, InputError, Problem, refusal
 from ...settings import Limits
 from ...text import clipped
-from ..table import HEAD_ROWS, LONGEST_CELL, Loaded, Table
+from ..table import HEAD_ROWS, LONGEST_CELL, DataTable, Loaded
 from .lines import check_lines
 from .typed_table import loaded
 
@@ -33,7 +33,7 @@ def is_json(text: bytes) -> bool:
     return _FIRST_RECORD.match(text[:_START_BYTES]) is not None
 
 
-class JsonTable(Table):
+class JsonTable(DataTable):
     is_sampled_throughout = False
 
     def __init__(self, text: bytes, limits: Limits) -> None:

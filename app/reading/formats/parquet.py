@@ -9,7 +9,7 @@ import polars as pl
 
 from ...errors import refusal
 from ...settings import MEGABYTE, Limits
-from ..table import HEAD_ROWS, LONGEST_CELL, Loaded, Table
+from ..table import HEAD_ROWS, LONGEST_CELL, DataTable, Loaded
 from .parquet_footer import FOOTER_ERRORS, MAGIC, read_footer
 from .typed_table import as_text, loaded
 
@@ -24,7 +24,7 @@ def is_parquet(start: bytes) -> bool:
     return start.startswith(MAGIC) and next_byte < b" "
 
 
-class ParquetTable(Table):
+class ParquetTable(DataTable):
     is_sampled_throughout = False
 
     def __init__(self, file: IO[bytes], limits: Limits) -> None:

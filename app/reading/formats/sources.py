@@ -1,4 +1,4 @@
-"""Opens a file of any format that Fourfold reads, or a data frame, as a Table."""
+"""Opens a file of any format that Fourfold reads, or a data frame, as a DataTable."""
 
 import io
 from typing import IO, Any
@@ -9,7 +9,7 @@ from ...errors import refusal
 from ...files import size_of
 from ...settings import Limits
 from ..options import LayoutOptions
-from ..table import Table
+from ..table import DataTable
 from .arrays import as_series
 from .decode import to_text
 from .json_table import JsonTable, is_json
@@ -22,7 +22,7 @@ _BLOCK_BYTES = 1 << 20
 _SIGNATURE_BYTES = 8  # enough to tell Parquet or a workbook
 
 
-def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> Table:
+def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> DataTable:
     """The table in a file, whose format is told from its content and never from its name."""
     if _is_parquet_on_disk(file):
         return ParquetTable(file, limits)  # left on disk, since most of it may never be needed
@@ -37,7 +37,7 @@ def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> Table:
     return TextTable(text, options, limits)
 
 
-def open_frame(frame: Any, limits: Limits) -> Table:
+def open_frame(frame: Any, limits: Limits) -> DataTable:
     """The table in a polars or pandas data frame, or in a dict of columns."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()

@@ -10,7 +10,7 @@ import polars as pl
 from ...errors import Answer, Problem
 from ...settings import Limits
 from ..options import NONE, LayoutOptions
-from ..table import NO_ROWS, Loaded, Table
+from ..table import NO_ROWS, DataTable, Loaded
 from .delimited import RowFinder
 from .header import may_be_numbered_header
 from .layout import find_layout
@@ -31,7 +31,7 @@ def _field_as_text(index: int) -> pl.Expr:
     return _field(index).cast(pl.String).fill_null("")
 
 
-class TextTable(Table):
+class TextTable(DataTable):
     hidden_lines = NO_ROWS  # of a workbook's sheet, counted from 0
 
     def __init__(self, text: bytes, options: LayoutOptions, limits: Limits) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...settings import Limits
-from ..table import HEAD_ROWS, LONGEST_CELL, SPOT_ROWS, SPOTS, Loaded, Table
+from ..table import HEAD_ROWS, LONGEST_CELL, SPOT_ROWS, SPOTS, DataTable, Loaded
 from .arrays import as_series
 
 
@@ -36,7 +36,7 @@ def loaded(columns: Mapping[int, pl.Series], lines: np.ndarray | None = None) ->
     return Loaded(columns, lines_of, text_of)
 
 
-class FrameTable(Table):
+class FrameTable(DataTable):
     """Columns in memory, each converted only when it is wanted."""
 
     def __init__(self, names: Sequence[str], columns: Sequence[Any], limits: Limits) -> None:

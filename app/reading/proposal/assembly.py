@@ -11,7 +11,7 @@ from ...stats.counts import Floats
 from ...text import clipped, quoted
 from ..table import NO_ROWS
 from .categories import Categories, are_missing, encode
-from .columns import Column
+from .columns import DataColumn
 from .groups import MISSING_GROUP, dates_of, in_natural_order
 from .rows import Rows
 from .sorting import Sorting
@@ -97,7 +97,7 @@ def _label_counts(rows: Rows, labels: Categories, sorting: Sorting) -> tuple[Lab
     )
 
 
-def _score(rows: Rows, column: Column, sorting: Sorting) -> Score:
+def _score(rows: Rows, column: DataColumn, sorting: Sorting) -> Score:
     is_prediction = column not in rows.numbers
     predicted_class = rows.roles.first("score_is_confidence_in")
     if is_prediction:
@@ -109,11 +109,11 @@ def _score(rows: Rows, column: Column, sorting: Sorting) -> Score:
     return Score(column.title, rows.kept(values), is_prediction, column.reference)
 
 
-def _says_positive(rows: Rows, column: Column, sorting: Sorting) -> np.ndarray:
+def _says_positive(rows: Rows, column: DataColumn, sorting: Sorting) -> np.ndarray:
     return rows.categories(column).mask(sorting.verdicts[column].named("positive"))
 
 
-def _probabilities(rows: Rows, column: Column, predicted_class: Column, sorting: Sorting) -> Floats:
+def _probabilities(rows: Rows, column: DataColumn, predicted_class: DataColumn, sorting: Sorting) -> Floats:
     """Each row's probability of the positive class, from its confidence in the class that was predicted."""
     confidence = rows.numbers[column].values
     in_use = rows.kept(confidence)
@@ -128,7 +128,7 @@ def _probabilities(rows: Rows, column: Column, predicted_class: Column, sorting:
     return np.where(_says_positive(rows, predicted_class, sorting), confidence, opposite)
 
 
-def _subjects(rows: Rows, column: Column) -> tuple[np.ndarray, list[Notice]]:
+def _subjects(rows: Rows, column: DataColumn) -> tuple[np.ndarray, list[Notice]]:
     """The number of each row's subject, and a notice if some rows name none."""
     codes, values = rows.codes(column)
     if values.dtype == pl.String:  # so that padding makes no new subject
@@ -143,7 +143,7 @@ def _subjects(rows: Rows, column: Column) -> tuple[np.ndarray, list[Notice]]:
     return codes, [Notice("missing_subject", message)]
 
 
-def _grouping(rows: Rows, column: Column) -> Grouping:
+def _grouping(rows: Rows, column: DataColumn) -> Grouping:
     """The groups in natural order, with the missing one last. A group whose rows were all left out is among them."""
     groups = rows.groups(column)
     lost_by_cause = [lost for cause, lost in rows.left_out.items() if cause.kind not in _NOT_OF_ANY_GROUP]
@@ -178,7 +178,7 @@ def _of_class_columns(rows: Rows, summary: Summary) -> Cases:
     columns_with_roles = len(roles.columns) - len(roles.unused) - len(roles.kept_values)
     if columns_with_roles > 2:
         raise refusal("With a column for each class, no other column can have a role.", "positives_column")
-    column_of: dict[Side, Column] = {
+    column_of: dict[Side, DataColumn] = {
         "positive": roles.taken["positives_column"][0],
         "negative": roles.taken["negatives_column"][0],
     }
@@ -197,7 +197,7 @@ def _of_class_columns(rows: Rows, summary: Summary) -> Cases:
     return Cases(truth, (score,), summary=summary)
 
 
-def _missing_scores(rows: Rows, column: Column) -> Omission | None:
+def _missing_scores(rows: Rows, column: DataColumn) -> Omission | None:
     """The cells of one class's column that say they are missing. A blank is no case, as columns differ in length."""
     numbers = rows.numbers[column]
     missing = np.setdiff1d(numbers.missing, np.concatenate((numbers.blank, rows.dropped)))

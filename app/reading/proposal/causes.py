@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...cases import OmissionKind
 from ...text import quoted
-from .columns import Column
+from .columns import DataColumn
 
 _REASONS = {
     OmissionKind.CLOSING: "a closing total or note",
@@ -33,7 +33,7 @@ _FAULTS = (
 @dataclass(frozen=True)
 class Cause:
     kind: OmissionKind
-    column: Column | None = None
+    column: DataColumn | None = None
     prediction: str = ""  # the result, such as “Indeterminate”, where one is left out
 
     @property

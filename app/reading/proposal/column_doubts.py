@@ -10,7 +10,7 @@ from .. import names
 from ..formats.typed_table import as_text
 from ..options import NONE
 from .categories import are_missing, tidy
-from .columns import Column
+from .columns import DataColumn
 from .rows import Rows
 
 _ROWS_FOR_QUICK_LOOK = 2_000
@@ -36,13 +36,13 @@ def about_counts(rows: Rows) -> Iterator[Problem]:
     yield Problem(f"Is {titles} a count of the cases that each row stands for?", "count_column", answers)
 
 
-def _has_values_of_count(column: Column) -> bool:
+def _has_values_of_count(column: DataColumn) -> bool:
     if not column.could_be_count or column.values <= {0, 1}:
         return False
     return not (column.is_id and column.is_rising)
 
 
-def _has_no_other_meaning(column: Column) -> bool:
+def _has_no_other_meaning(column: DataColumn) -> bool:
     """Whether it has whole numbers that its name and place do not explain, as they do in “Platelet count”."""
     is_index = column.position == 1 and not column.name
     if not column.is_whole or column.is_id or is_index:
@@ -86,12 +86,12 @@ def about_weights(rows: Rows) -> Iterator[Problem]:
             return
 
 
-def _varies(rows: Rows, column: Column) -> bool:
+def _varies(rows: Rows, column: DataColumn) -> bool:
     """Whether it has several values. The whole column is read only if the sample has just one."""
     return column.distinct > 1 or len(_values_in_use(rows, column)) > 1
 
 
-def _values_in_use(rows: Rows, column: Column) -> list[str]:
+def _values_in_use(rows: Rows, column: DataColumn) -> list[str]:
     """The first few values that the rows in use have, sorted."""
     _, values = rows.codes(column)
     first = values.gather(rows.codes_in_use(column)[:_MOST_VALUES_READ])
@@ -116,7 +116,7 @@ def about_pooling(rows: Rows) -> Iterator[Problem]:
         can_group = False
 
 
-def _splits(rows: Rows) -> dict[Column, list[str]]:
+def _splits(rows: Rows) -> dict[DataColumn, list[str]]:
     """The values of each spare column that is named as a model or a split and varies, unless the user chose to pool."""
     if (rows.options.group_column or "").lower() == NONE:
         return {}
@@ -150,7 +150,7 @@ def about_subjects(rows: Rows) -> Iterator[Problem]:
         return
 
 
-def _could_be_subject(rows: Rows, column: Column) -> bool:
+def _could_be_subject(rows: Rows, column: DataColumn) -> bool:
     is_named = names.is_subject(column.name) or (names.ends_in_id(column.name) and column.distinct > 2)
     if not is_named or names.is_trait(column.name) or names.is_split(column.name):
         return False
@@ -158,7 +158,7 @@ def _could_be_subject(rows: Rows, column: Column) -> bool:
     return not never_repeats
 
 
-def _ids_in_use(rows: Rows, column: Column) -> pl.DataFrame:
+def _ids_in_use(rows: Rows, column: DataColumn) -> pl.DataFrame:
     """The code of each ID that is not missing, followed by those of the groups within which it may start again."""
     codes, values = rows.codes(column)
     is_known = ~are_missing(values)[codes]

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ...text import clipped
 from .. import names, numbers
 from ..options import NONE
-from ..table import Table
+from ..table import DataTable
 
 MOST_LABEL_VALUES = 10
 # A cell may be very long, and only its start can be a code for missing, or a number.
@@ -20,7 +20,7 @@ _CELLS_FOR_COUNTER = 30
 
 
 @dataclass(frozen=True)
-class Column:
+class DataColumn:
     index: int  # in the table
     position: int  # as users count
     name: str
@@ -131,7 +131,7 @@ class Column:
         return self.distinct <= MOST_LABEL_VALUES and self.repeats_categories
 
 
-def describe(table: Table) -> list[Column]:
+def describe(table: DataTable) -> list[DataColumn]:
     """Every column that has a name or a value."""
     times_named = Counter(clipped(name) for name in table.names)
     columns = []
@@ -140,7 +140,7 @@ def describe(table: Table) -> list[Column]:
             continue
         position = index + 1 - table.first_position
         has_own_name = bool(name) and times_named[clipped(name)] == 1
-        column = Column(
+        column = DataColumn(
             index=index,
             position=position,
             name=name,

@@ -8,7 +8,7 @@ from ...text import quoted
 from .. import names
 from ..options import ReadOptions
 from .candidates import without_ids
-from .columns import Column
+from .columns import DataColumn
 from .label_evidence import propose_label
 from .roles import Roles, stated
 from .score_evidence import propose_test
@@ -16,7 +16,7 @@ from .score_evidence import propose_test
 _SPLIT_DECIMALS = " If the scores have decimal commas, separate the columns with semicolons or tabs instead."
 
 
-def assign(columns: Sequence[Column], options: ReadOptions, has_header: bool) -> Roles:
+def assign(columns: Sequence[DataColumn], options: ReadOptions, has_header: bool) -> Roles:
     """The roles that the options state, and a proposal for the label and the test if they are not among those."""
     roles = stated(columns, options)
     if roles.doubts or roles.first("positives_column"):
@@ -38,7 +38,7 @@ def assign(columns: Sequence[Column], options: ReadOptions, has_header: bool) ->
     return roles
 
 
-def _may_be_split_decimals(columns: Sequence[Column]) -> bool:
+def _may_be_split_decimals(columns: Sequence[DataColumn]) -> bool:
     """Whether the last two columns could be the halves of a score such as 0,87."""
     return len(columns) > 2 and columns[-2].is_whole and columns[-1].is_whole
 
@@ -67,10 +67,10 @@ def _about_class_columns(roles: Roles, has_header: bool) -> Problem | None:
     return _ask_about_class_columns(pair[0], pair[1], is_likely=True)
 
 
-def _ask_about_class_columns(first: Column, second: Column, is_likely: bool) -> Problem:
+def _ask_about_class_columns(first: DataColumn, second: DataColumn, is_likely: bool) -> Problem:
     """A doubt with an answer each way round. `is_likely` is whether the first probably has the positives."""
 
-    def answer(positives: Column, negatives: Column, is_likely: bool) -> Answer:
+    def answer(positives: DataColumn, negatives: DataColumn, is_likely: bool) -> Answer:
         return Answer(
             f"{quoted(positives.title)} holds the positives' scores, and {quoted(negatives.title)} the negatives'",
             {"positives_column": (positives.reference,), "negatives_column": (negatives.reference,)},

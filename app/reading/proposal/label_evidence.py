@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from .. import names
 from ..options import ReadOptions
 from .candidates import is_bookkeeping, narrowed, only, without_ids
-from .columns import MOST_LABEL_VALUES, Column
+from .columns import MOST_LABEL_VALUES, DataColumn
 from .roles import Roles
 
 
@@ -39,7 +39,7 @@ def propose_label(roles: Roles, options: ReadOptions, has_header: bool) -> None:
     roles.ask("Which column holds the true label?", "label_column", candidates, likely)
 
 
-def _possible_labels(pool: list[Column], is_label_and_score: bool) -> list[Column]:
+def _possible_labels(pool: list[DataColumn], is_label_and_score: bool) -> list[DataColumn]:
     """The columns that could be the label. Less is asked of them where there is little to choose from."""
     if len(pool) == 1:
         return pool
@@ -51,7 +51,7 @@ def _possible_labels(pool: list[Column], is_label_and_score: bool) -> list[Colum
     return possible
 
 
-def _support(column: Column, options: ReadOptions) -> int:
+def _support(column: DataColumn, options: ReadOptions) -> int:
     """How many signs there are that a column is the label."""
     positive_words = {label.casefold() for label in options.positive if not label.isdigit()}
     is_named_as_label = names.is_label(column.name)
@@ -59,7 +59,7 @@ def _support(column: Column, options: ReadOptions) -> int:
     return [is_named_as_label, holds_positive_label].count(True)
 
 
-def _best_supported(candidates: Sequence[Column], support: Mapping[Column, int]) -> Column | None:
+def _best_supported(candidates: Sequence[DataColumn], support: Mapping[DataColumn, int]) -> DataColumn | None:
     """The one candidate with the most signs. Having two values is a sign too, but not enough alone."""
     points = {column: support[column] + (1 if column.distinct <= 2 else 0) for column in candidates}
     most_points = max(points.values())
@@ -67,7 +67,7 @@ def _best_supported(candidates: Sequence[Column], support: Mapping[Column, int])
     return leader if leader and support[leader] else None
 
 
-def _label_of_two_numbers(pair: Sequence[Column]) -> Column:
+def _label_of_two_numbers(pair: Sequence[DataColumn]) -> DataColumn:
     """The one that is less like a score, or else the first, as in the clean form of a file."""
     return narrowed(
         pair,

@@ -11,7 +11,7 @@ from ...text import quoted
 from .. import numbers
 from ..options import LabelOptions
 from ..table import NO_ROWS
-from .columns import Column
+from .columns import DataColumn
 
 _FLOAT32_DECIMALS = 6
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -35,12 +35,12 @@ class Measurements:
 class Notation:
     """How a column's sampled numbers are written."""
 
-    column: Column
+    column: DataColumn
     mark: str | None  # the decimal mark, if it is known
     separator: str | None
 
     @classmethod
-    def of(cls, column: Column, separator: str | None, stated_mark: str | None) -> "Notation":
+    def of(cls, column: DataColumn, separator: str | None, stated_mark: str | None) -> "Notation":
         if stated_mark:
             return cls(column, stated_mark, separator)
         cells = _bare_cells(column)
@@ -60,7 +60,7 @@ class Notation:
         return self.mark if plain_cells > len(self.column.cells) / 2 else None
 
 
-def _bare_cells(column: Column) -> list[str]:
+def _bare_cells(column: DataColumn) -> list[str]:
     return [numbers.bare(cell, column.unit) for cell in column.cells]
 
 
@@ -143,7 +143,7 @@ def _final_mark(notation: Notation, odd_cells: pl.Series) -> tuple[str, Problem 
     return ".", _ask_about_mark(notation.column, ambiguous_cell)
 
 
-def _ask_about_mark(column: Column, ambiguous_cell: str | None) -> Problem:
+def _ask_about_mark(column: DataColumn, ambiguous_cell: str | None) -> Problem:
     if ambiguous_cell:
         fault = f"has {quoted(ambiguous_cell)}, which reads two ways"
         texts = {

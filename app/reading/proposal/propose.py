@@ -11,9 +11,9 @@ from .. import names
 from ..formats.typed_table import as_text
 from ..formats.workbook import other_sheets
 from ..options import ReadOptions
-from ..table import Table
+from ..table import DataTable
 from .assembly import assemble
-from .columns import MOST_LABEL_VALUES, Column, describe
+from .columns import MOST_LABEL_VALUES, DataColumn, describe
 from .doubts import DOUBTS, about_nothing_left
 from .evidence import assign
 from .roles import Roles
@@ -56,7 +56,7 @@ class Proposal:
         return bool(self.doubts) or has_spare or len(self.labels) > 2
 
 
-def read(table: Table, source: str, options: ReadOptions, limits: Limits) -> Cases:
+def read(table: DataTable, source: str, options: ReadOptions, limits: Limits) -> Cases:
     """The cases. Doubts are raised as an InputError."""
     reading = _Reading(table, options, limits)
     if reading.doubts:
@@ -64,7 +64,7 @@ def read(table: Table, source: str, options: ReadOptions, limits: Limits) -> Cas
     return reading.cases(source)
 
 
-def propose(table: Table, source: str, options: ReadOptions, limits: Limits) -> tuple[Proposal, Cases | None]:
+def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits) -> tuple[Proposal, Cases | None]:
     """The proposal, with the cases if there are no doubts."""
     reading = _Reading(table, options, limits)
     roles = reading.roles
@@ -84,7 +84,7 @@ def propose(table: Table, source: str, options: ReadOptions, limits: Limits) -> 
     return proposal, cases
 
 
-def _heading(column: Column, role: str | None) -> Heading:
+def _heading(column: DataColumn, role: str | None) -> Heading:
     on_one_line = (" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in column.sample()[:PREVIEW_ROWS])
     return Heading(
         title=column.title,
@@ -101,7 +101,7 @@ def _heading(column: Column, role: str | None) -> Heading:
 class _Reading:
     """A table read as far as it can be. A refusal on the way becomes a doubt, so that the user can choose again."""
 
-    def __init__(self, table: Table, options: ReadOptions, limits: Limits) -> None:
+    def __init__(self, table: DataTable, options: ReadOptions, limits: Limits) -> None:
         columns = describe(table)
         is_label_named = options.label_column or any(names.is_label(name) for name in table.names)
         if not (table.is_all_sampled or is_label_named):
@@ -122,7 +122,7 @@ class _Reading:
         except InputError as error:
             self.doubts += error.problems
 
-    def _read_rows(self, table: Table, options: ReadOptions, limits: Limits) -> None:
+    def _read_rows(self, table: DataTable, options: ReadOptions, limits: Limits) -> None:
         self.rows = Rows(table, self.roles, options, limits)
         self.sorting = sort_out(self.rows)
         about_rows = [doubt for find in DOUBTS for doubt in find(self.rows)]
@@ -136,7 +136,7 @@ class _Reading:
         return assemble(self.rows, self.sorting, source)
 
 
-def _with_rare_values(columns: list[Column], table: Table) -> list[Column]:
+def _with_rare_values(columns: list[DataColumn], table: DataTable) -> list[DataColumn]:
     """The columns, after a look through the whole of each that is constant in the sample, as a rare label is."""
     constant = [column.index for column in columns if len(column.values) == 1]
     if not constant:
@@ -144,7 +144,7 @@ def _with_rare_values(columns: list[Column], table: Table) -> list[Column]:
     loaded = table.load(constant, {})
     end_of_cases = min(loaded.closing, default=loaded.height)
 
-    def with_rare_values(column: Column) -> Column:
+    def with_rare_values(column: DataColumn) -> DataColumn:
         values = loaded.columns[column.index].head(end_of_cases).unique()
         return replace(column, rare_values=as_text(values.head(MOST_LABEL_VALUES + 1)))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...errors import Answer, Problem
 from ...text import quoted
 from ..options import NONE, ReadOptions
-from .columns import Column
+from .columns import DataColumn
 
 # The options that name columns. Each is also the name of a role.
 ROLES = (
@@ -30,30 +30,30 @@ _MEANINGS = {"label_column": "true label", "cluster_column": "subject"}  # where
 
 @dataclass
 class Roles:
-    columns: Sequence[Column]
-    taken: dict[str, list[Column]] = field(default_factory=lambda: {role: [] for role in ROLES})
-    kept_values: dict[Column, list[str]] = field(default_factory=dict)  # from `where`
+    columns: Sequence[DataColumn]
+    taken: dict[str, list[DataColumn]] = field(default_factory=lambda: {role: [] for role in ROLES})
+    kept_values: dict[DataColumn, list[str]] = field(default_factory=dict)  # from `where`
     doubts: list[Problem] = field(default_factory=list)
 
-    def first(self, role: str) -> Column | None:
+    def first(self, role: str) -> DataColumn | None:
         """The first column with a role. Only scores and predictions can have several."""
         return self.taken[role][0] if self.taken[role] else None
 
-    def of(self, column: Column) -> set[str]:
+    def of(self, column: DataColumn) -> set[str]:
         """The roles that a column has."""
         return {role for role, columns in self.taken.items() if column in columns}
 
     @property
-    def tests(self) -> list[Column]:
+    def tests(self) -> list[DataColumn]:
         return self.taken["score_column"] + self.taken["prediction_column"]
 
     @property
-    def unused(self) -> list[Column]:
+    def unused(self) -> list[DataColumn]:
         used = set(self.kept_values).union(*self.taken.values())
         return [column for column in self.columns if column not in used]
 
     @property
-    def spare(self) -> list[Column]:
+    def spare(self) -> list[DataColumn]:
         """The columns that may be proposed."""
         return [column for column in self.unused if not column.is_hidden]
 
@@ -61,8 +61,8 @@ class Roles:
         self,
         message: str,
         role: str,
-        among: Iterable[Column],
-        likely: Column | None = None,
+        among: Iterable[DataColumn],
+        likely: DataColumn | None = None,
         other_answers: Sequence[Answer] = (),
     ) -> None:
         """Adds a doubt about a role. Reading goes on with the likely column, so that later doubts are seen at once."""
@@ -73,13 +73,13 @@ class Roles:
             self.taken[role].append(likely)
 
 
-def answer_with(role: str, column: Column, is_likely: bool = False) -> Answer:
+def answer_with(role: str, column: DataColumn, is_likely: bool = False) -> Answer:
     """The answer that gives a column a role."""
     meaning = _MEANINGS.get(role, role.removesuffix("_column"))
     return Answer(f"Use {quoted(column.title)} as the {meaning}", {role: (column.reference,)}, is_likely)
 
 
-def stated(columns: Sequence[Column], options: ReadOptions) -> Roles:
+def stated(columns: Sequence[DataColumn], options: ReadOptions) -> Roles:
     """The roles that the options give, with a doubt for each option that fits no single column."""
     roles = Roles(columns)
     for role in ROLES:
@@ -99,7 +99,7 @@ def _references(options: ReadOptions, role: str) -> tuple[str, ...]:
     return (given,)
 
 
-def _columns_called(reference: str, columns: Sequence[Column]) -> list[Column]:
+def _columns_called(reference: str, columns: Sequence[DataColumn]) -> list[DataColumn]:
     """The columns with that very name, or else with it apart from case and padding, or else at that position."""
     if exact := [column for column in columns if column.name == reference]:
         return exact
@@ -133,7 +133,7 @@ def _add_condition(roles: Roles, condition: str) -> None:
     roles.doubts.append(Problem(message, "where"))
 
 
-def _split_condition(condition: str, columns: Sequence[Column]) -> tuple[Column | None, str]:
+def _split_condition(condition: str, columns: Sequence[DataColumn]) -> tuple[DataColumn | None, str]:
     """The column and the value in COLUMN=VALUE. Either may hold a = of its own, so each is tried."""
     for place, character in enumerate(condition):
         if character == "=":

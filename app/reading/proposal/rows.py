@@ -13,10 +13,10 @@ from ...stats.counts import MAX_COUNT, Floats
 from ...text import clipped, quoted
 from ..formats.typed_table import as_text
 from ..options import ReadOptions
-from ..table import NO_ROWS, Table
+from ..table import NO_ROWS, DataTable
 from .categories import Categories, Encoded, by_value, encode, tidy, tidy_names
 from .causes import Cause
-from .columns import Column
+from .columns import DataColumn
 from .groups import MOST_GROUPS
 from .measurements import Measurements, Notation, read_text, read_typed
 from .roles import CLASS_ROLES, NUMERIC_ROLES, Roles
@@ -29,7 +29,7 @@ _WRONG_COLUMN = "Is it the right column?"
 class Rows:
     """The columns that have a role, and which rows are still in use. A row is left out for its first cause."""
 
-    def __init__(self, table: Table, roles: Roles, options: ReadOptions, limits: Limits) -> None:
+    def __init__(self, table: DataTable, roles: Roles, options: ReadOptions, limits: Limits) -> None:
         self.table = table
         self.roles = roles
         self.options = options
@@ -38,7 +38,7 @@ class Rows:
         numeric = [column for role in (*NUMERIC_ROLES, *CLASS_ROLES) for column in roles.taken[role]]
         not_words = {*roles.unused, *numeric}
         words = [column.index for column in roles.columns if column not in not_words]
-        self._notations: dict[Column, Notation] = {}
+        self._notations: dict[DataColumn, Notation] = {}
         marks: dict[int, str | None] = {column.index: None for column in numeric}
         if table.separator or table.sheet:  # the cells are text
             for column in numeric:
@@ -53,10 +53,10 @@ class Rows:
         self.not_cases = self.loaded.filler
         self.dropped = self.loaded.filler  # those left out and those that are not cases, in order
         self._mask: np.ndarray | None = None
-        self._encoded: dict[Column, Encoded] = {}
-        self._categories: dict[Column, Categories] = {}
+        self._encoded: dict[DataColumn, Encoded] = {}
+        self._categories: dict[DataColumn, Categories] = {}
 
-    def _measure(self, column: Column) -> Measurements:
+    def _measure(self, column: DataColumn) -> Measurements:
         values = self.loaded.columns[column.index]
         if values.dtype.is_nested():
             values = _unnested(values)
@@ -77,14 +77,14 @@ class Rows:
         is_usable = (values >= 0) & (values <= MAX_COUNT) & (values == np.floor(values))
         return np.where(is_usable, values, 1.0)
 
-    def codes(self, column: Column) -> Encoded:
+    def codes(self, column: DataColumn) -> Encoded:
         """Any column's codes and their values. One that has no role is loaded when it is first asked for."""
         if column not in self._encoded:
             loaded = self.loaded if column.index in self.loaded.columns else self.table.load([column.index], {})
             self._encoded[column] = encode(loaded.columns[column.index])
         return self._encoded[column]
 
-    def categories(self, column: Column) -> Categories:
+    def categories(self, column: DataColumn) -> Categories:
         """A column of labels or of predictions."""
         if column not in self._categories:
             most = self._limits.max_labels
@@ -95,7 +95,7 @@ class Rows:
             self._categories[column] = Categories(codes, by_value(tidy(as_text(values))))
         return self._categories[column]
 
-    def groups(self, column: Column) -> Categories:
+    def groups(self, column: DataColumn) -> Categories:
         """A column of groups' names. Unlike labels, numbers stay as they were written."""
         encoded = self._within_limit(column, MOST_GROUPS)
         if encoded is None:
@@ -103,7 +103,7 @@ class Rows:
         codes, values = encoded
         return Categories(codes, tidy_names(as_text(values)))
 
-    def _within_limit(self, column: Column, most: int) -> Encoded | None:
+    def _within_limit(self, column: DataColumn, most: int) -> Encoded | None:
         """A column's codes, or None if it has too many values. Blank cells and rows not in use do not count."""
         codes, values = self.codes(column)
         if len(values) <= most:
@@ -118,7 +118,7 @@ class Rows:
         renumbered[used] = np.arange(len(used))
         return renumbered[codes], used_values.extend_constant(None, 1)
 
-    def codes_in_use(self, column: Column) -> np.ndarray:
+    def codes_in_use(self, column: DataColumn) -> np.ndarray:
         """The codes that occur in the rows that are in use."""
         codes, values = self.codes(column)
         return np.flatnonzero(np.bincount(self.kept(codes), minlength=len(values)))
@@ -190,7 +190,7 @@ class Rows:
         return [BadLine(line, clipped(self.loaded.text_of(row).strip()), reason) for line, row in lines]
 
 
-def _too_many_values(column: Column) -> str:
+def _too_many_values(column: DataColumn) -> str:
     return f"{quoted(column.title)} has more different values than"
 
 

@@ -8,7 +8,7 @@ from ...text import quoted
 from .. import names
 from ..options import MOST_SCORES, ReadOptions
 from .candidates import is_bookkeeping, narrowed, only, without_ids
-from .columns import Column
+from .columns import DataColumn
 from .roles import Roles, answer_with
 
 _MOST_VERDICTS_OFFERED = 4
@@ -29,11 +29,11 @@ def propose_test(roles: Roles, options: ReadOptions, has_header: bool) -> None:
         _offer_other_verdicts(roles, verdicts)
 
 
-def _is_named_as_score(column: Column) -> bool:
+def _is_named_as_score(column: DataColumn) -> bool:
     return names.is_model_output(column.name) and not column.could_be_label
 
 
-def _is_test_a_verdict(verdicts: Sequence[Column], numeric: Sequence[Column]) -> bool:
+def _is_test_a_verdict(verdicts: Sequence[DataColumn], numeric: Sequence[DataColumn]) -> bool:
     """Whether the test is one of the columns of words, rather than of numbers."""
     if not verdicts:
         return False
@@ -44,7 +44,7 @@ def _is_test_a_verdict(verdicts: Sequence[Column], numeric: Sequence[Column]) ->
 
 
 def _propose_score(
-    roles: Roles, pool: Sequence[Column], numeric: Sequence[Column], options: ReadOptions, has_header: bool
+    roles: Roles, pool: Sequence[DataColumn], numeric: Sequence[DataColumn], options: ReadOptions, has_header: bool
 ) -> None:
     label = roles.first("label_column")
     possible = pool if len(pool) == 1 else numeric
@@ -62,13 +62,13 @@ def _propose_score(
         roles.ask("Which column holds the score?", "score_column", candidates, likely, comparison)
 
 
-def _is_more_than_codes(column: Column) -> bool:
+def _is_more_than_codes(column: DataColumn) -> bool:
     # A constant column of whole numbers with no name may be the 0 of 0,87, split off by a decimal comma.
     may_be_split_off = not column.name and column.distinct == 1
     return column.is_graded or not column.is_numeric or may_be_split_off
 
 
-def _only_model_output(candidates: Sequence[Column]) -> Column | None:
+def _only_model_output(candidates: Sequence[DataColumn]) -> DataColumn | None:
     """The one column that is named as a model's output, unless another has the output for the negative class."""
     for column in candidates:
         if names.mentions_prediction(column.name) and names.is_of_negatives(column.name):
@@ -76,7 +76,7 @@ def _only_model_output(candidates: Sequence[Column]) -> Column | None:
     return only(column for column in candidates if names.is_model_output(column.name))
 
 
-def _is_predicted_class(column: Column, label: Column, options: ReadOptions) -> bool:
+def _is_predicted_class(column: DataColumn, label: DataColumn, options: ReadOptions) -> bool:
     """Whether it has the label's own two codes. Those are a score only if higher means positive, as with 0 and 1."""
     if column.values == {0, 1} and "0" not in options.positive:
         return False
@@ -84,7 +84,7 @@ def _is_predicted_class(column: Column, label: Column, options: ReadOptions) -> 
     return len(codes) == 2 and label.distinct == 2 and codes <= label.values
 
 
-def _likely_score(candidates: Sequence[Column], has_header: bool) -> Column | None:
+def _likely_score(candidates: Sequence[DataColumn], has_header: bool) -> DataColumn | None:
     predicted = only(
         column
         for column in candidates
@@ -95,7 +95,7 @@ def _likely_score(candidates: Sequence[Column], has_header: bool) -> Column | No
     return only(column for column in candidates if not names.is_trait(column.name))
 
 
-def _rival_results(pool: Sequence[Column], candidates: Sequence[Column]) -> list[Column]:
+def _rival_results(pool: Sequence[DataColumn], candidates: Sequence[DataColumn]) -> list[DataColumn]:
     """The columns named as yes/no results, if no candidate is named as a score: it may be an age or a timing."""
     results = [
         column
@@ -107,7 +107,7 @@ def _rival_results(pool: Sequence[Column], candidates: Sequence[Column]) -> list
     return results
 
 
-def _ask_result_or_score(roles: Roles, results: Sequence[Column], scores: Sequence[Column]) -> None:
+def _ask_result_or_score(roles: Roles, results: Sequence[DataColumn], scores: Sequence[DataColumn]) -> None:
     scores_are_traits = all(names.is_trait(column.name) for column in scores)
     results_are_outputs = all(names.is_model_output(column.name) for column in results)
     likely = only(results) if scores_are_traits or results_are_outputs else None
@@ -115,7 +115,7 @@ def _ask_result_or_score(roles: Roles, results: Sequence[Column], scores: Sequen
     roles.ask(message, "prediction_column", results, likely, [answer_with("score_column", column) for column in scores])
 
 
-def _propose_prediction(roles: Roles, verdicts: Sequence[Column]) -> None:
+def _propose_prediction(roles: Roles, verdicts: Sequence[DataColumn]) -> None:
     candidates = narrowed(verdicts, lambda column: column.distinct > 1 or names.mentions_verdict(column.name))
     prediction = only(candidates)
     if prediction and not names.is_trait(prediction.name):
@@ -127,7 +127,7 @@ def _propose_prediction(roles: Roles, verdicts: Sequence[Column]) -> None:
     roles.ask(message, "prediction_column", candidates, likely, comparison)
 
 
-def _offer_other_verdicts(roles: Roles, verdicts: Sequence[Column]) -> None:
+def _offer_other_verdicts(roles: Roles, verdicts: Sequence[DataColumn]) -> None:
     """Extends the doubt about the label: in a table of verdicts, whichever is the truth, the others are the tests."""
     offered = [column for column in verdicts if column.distinct > 1 and not names.is_trait(column.name)]
     if not 1 < len(offered) <= _MOST_VERDICTS_OFFERED:
@@ -142,7 +142,7 @@ def _offer_other_verdicts(roles: Roles, verdicts: Sequence[Column]) -> None:
     roles.doubts[-1] = replace(about_label, answers=answers)
 
 
-def _comparing(role: str, columns: Sequence[Column]) -> list[Answer]:
+def _comparing(role: str, columns: Sequence[DataColumn]) -> list[Answer]:
     """The answer that compares all the columns, if they have names and are not too many."""
     if not 1 < len(columns) <= MOST_SCORES or not all(column.name for column in columns):
         return []

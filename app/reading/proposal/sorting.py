@@ -13,7 +13,7 @@ from ..formats.typed_table import as_text
 from ..table import NO_ROWS
 from .categories import Categories, by_value, tidy_names
 from .causes import Cause
-from .columns import Column
+from .columns import DataColumn
 from .labels import ignored_labels, label_sides
 from .predictions import prediction_sides
 from .rows import Rows
@@ -27,7 +27,7 @@ _HEAVIEST_WEIGHT = 1e150  # its square is still finite
 @dataclass(frozen=True)
 class Sorting:
     labels: Sides
-    verdicts: dict[Column, Sides]  # of each column of predictions
+    verdicts: dict[DataColumn, Sides]  # of each column of predictions
 
     @property
     def doubts(self) -> list[Problem]:
@@ -85,7 +85,7 @@ def _leave_out_other_rows(rows: Rows) -> None:
         _keep_only(rows, column, wanted)
 
 
-def _keep_only(rows: Rows, column: Column, wanted: list[str]) -> None:
+def _keep_only(rows: Rows, column: DataColumn, wanted: list[str]) -> None:
     codes, values = rows.codes(column)
     # A missing value is called "", so that it can be asked for.
     categories = Categories(codes, [name or "" for name in by_value(tidy_names(as_text(values)))])
@@ -125,7 +125,7 @@ def _leave_out_unusable_numbers(rows: Rows) -> None:
         rows.leave_out(np.flatnonzero(rows.numbers[weights].values == 0), Cause(OmissionKind.ZERO_WEIGHT, weights))
 
 
-def _leave_out_unfit(rows: Rows, column: Column, is_unfit: np.ndarray, kind: OmissionKind) -> None:
+def _leave_out_unfit(rows: Rows, column: DataColumn, is_unfit: np.ndarray, kind: OmissionKind) -> None:
     """Leaves out the counts or weights that are garbled, out of range, or written as a limit."""
     numbers = rows.numbers[column]
     out_of_range = np.flatnonzero(is_unfit & ~np.isnan(numbers.values))
@@ -145,7 +145,7 @@ def _closing_labels(rows: Rows, labels: Categories, cases: Mapping[str, int]) ->
     return closing
 
 
-def _sort_predictions(rows: Rows, columns: list[Column], labels: Sides) -> dict[Column, Sides]:
+def _sort_predictions(rows: Rows, columns: list[DataColumn], labels: Sides) -> dict[DataColumn, Sides]:
     """The sides of each column's predictions. All are counted before the rows of any are left out."""
     verdicts = {}
     for column in columns:

@@ -8,7 +8,7 @@ from ...errors import Answer, Problem
 from ...text import quoted
 from .. import names
 from ..options import NONE
-from .columns import Column
+from .columns import DataColumn
 from .roles import answer_with
 from .rows import Rows
 
@@ -45,7 +45,7 @@ def about_truth(rows: Rows) -> Iterator[Problem]:
     yield Problem(f"{suspicion} Which column holds the true label?", "label_column", answers)
 
 
-def _with_confidence_in(predicted: Column, answer: Answer) -> Answer:
+def _with_confidence_in(predicted: DataColumn, answer: Answer) -> Answer:
     return Answer(
         f"{answer.text}. The score is the confidence in {quoted(predicted.title)}, the predicted class",
         {**answer.options, "score_is_confidence_in": (predicted.reference,)},
@@ -83,7 +83,7 @@ def _first_score(rows: Rows) -> np.ndarray | None:
     return scores if len(scores) else None
 
 
-def _spare_classes(rows: Rows) -> list[Column]:
+def _spare_classes(rows: Rows) -> list[DataColumn]:
     """The spare columns with two values. A prediction may have a third."""
     categories = [column for column in rows.roles.spare if column.could_be_label and not column.is_id]
     return [
@@ -93,7 +93,7 @@ def _spare_classes(rows: Rows) -> list[Column]:
     ]
 
 
-def _other_truths(rows: Rows) -> list[Column]:
+def _other_truths(rows: Rows) -> list[DataColumn]:
     """The spare columns that could be the true label, unless that is stated or already in doubt."""
     if rows.options.label_column or any(doubt.field == "label_column" for doubt in rows.roles.doubts):
         return []
