@@ -9,10 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 from pypdf import PdfReader
+from weasyprint import HTML
+from weasyprint.formatting_structure.boxes import TableCellBox, TextBox
 
 import fourfold
 from fourfold.exports import csv_report
-from fourfold.exports.pdf_layout import pdf_of
+from fourfold.exports.pdf_layout import _STYLESHEET, pdf_of
+from fourfold.exports.pdf_report import html_of
 from fourfold.render.charts.svg import png, svg
 from fourfold.report import results_of
 from fourfold.stats.metrics import METRICS
@@ -26,6 +29,7 @@ from tests.support import (
     parsed_json,
     random_cases,
     slow_table,
+    two_scores,
 )
 
 EVERYTHING = {"prevalence": 0.01, "volume": 10_000, "capacity": 50, "cost_fp": 1.0, "cost_fn": 9.0, "min_recall": 0.9}
@@ -110,6 +114,17 @@ def test_pdf_of_a_long_table_includes_the_chosen_and_best_rows():
     spread = "".join(pages_of(report)).rpartition("Threshold table")[2]
     for threshold in (cases[7][1], *(choice.threshold for choice in choices_of(report).values())):
         assert repr(threshold) in spread
+
+
+def test_pdf_keeps_every_text_inside_its_cell():
+    labels, scores = two_scores(2, 200)
+    report = fourfold.evaluate(labels, scores, threshold="youden")  # so some rows have a long reason for N/A
+    pages = HTML(string=html_of(results_of(report))).render(stylesheets=[_STYLESHEET]).pages
+    cells = [box for page in pages for box in page._page_box.descendants() if isinstance(box, TableCellBox)]
+    texts = [(box, cell) for cell in cells for box in cell.descendants() if isinstance(box, TextBox)]
+    assert any("mislead" in box.text for box, _ in texts)
+    spilt = [box.text for box, cell in texts if box.position_x + box.width > cell.position_x + cell.border_width() + 1]
+    assert spilt == []
 
 
 def test_pdf_fetches_nothing(tmp_path):
