@@ -1,7 +1,7 @@
 // The form #options holds the page's whole analysis. Every update, link and download takes it as it stands.
 import { all, byId, messageOf, on, parse, queryOf, urlOf } from "./dom.js";
 import { record } from "./history.js";
-import { isUpdating, update } from "./live.js";
+import { mayHoldBackAnError, update } from "./live.js";
 import { fetchInTurn, sayWorking } from "./server.js";
 import "./threshold.js";
 
@@ -20,7 +20,7 @@ on("input", "input, select", (control) => {
 
 // An error that was held back while typing shows once the box is left.
 on("focusout", "input", (input) => {
-  if (isAsTyped(input.form) && isUpdating()) update({ step: input.form });
+  if (isAsTyped(input.form) && mayHoldBackAnError()) update({ step: input.form });
 });
 
 on("click", "#stale button", () => update());

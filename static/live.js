@@ -10,9 +10,10 @@ const SLIDER_ATTRIBUTES = ["max", "data-stops", "data-direction", "aria-valuetex
 
 let waiting = null;
 let running = null;
+let wasTypingLast = false;
 let pointerReleased = Promise.resolve();
 
-export const isUpdating = () => byId("main").ariaBusy === "true";
+export const mayHoldBackAnError = () => wasTypingLast && byId("main").ariaBusy === "true";
 
 // Requests go one at a time and only the newest waits, so a late reply cannot overwrite a newer one.
 // `step` groups updates for the Back button, and `isLast` ends the group. While `isTyping`, a first error is held back.
@@ -21,6 +22,7 @@ export async function update({ step, isLast, isTyping, tablePage } = {}) {
   const url = urlOf(form) + (tablePage ? `&page=${tablePage}` : "");
   const sentValues = new Map([...form.elements].map((control) => [control, control.value]));
   waiting = { url, step, isLast, isTyping, sentValues };
+  wasTypingLast = Boolean(isTyping);
   byId("main").ariaBusy = "true";
   if (running) {
     const stalled = running;
@@ -79,8 +81,11 @@ function swapIn(page, request) {
   document.title = page.title;
   sayStale("");
   // While typing, the address already has the newest values, and an older reply must not put back its own.
-  if (!(waiting && request.step === byId("options"))) record(address && !hasProblem ? address : request.url, request.step);
-  if (request.isLast) endStep();
+  const isOvertaken = waiting && request.step === byId("options");
+  if (!isOvertaken) {
+    record(address && !hasProblem ? address : request.url, request.step);
+    if (request.isLast) endStep();
+  }
   if (!waiting) {
     followServer(page, request);
     byId("main").ariaBusy = "false";

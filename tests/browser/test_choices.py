@@ -52,6 +52,26 @@ def test_typed_rates_outlast_another_tab(open_page):
     expect(page.locator("#methods-text")).to_contain_text("sensitivity of 77%")
 
 
+def test_back_undoes_one_edit_at_a_time_when_replies_were_slow(open_page):
+    page = open_page("/")
+    held = []
+    page.route(re.compile("tp=7"), lambda route: held.append(route))
+    with page.expect_request(re.compile("tp=7")):
+        page.fill("#tp", "7")
+    page.keyboard.press("Enter")
+    with page.expect_request(re.compile("tp=7")):
+        held[0].continue_()
+    page.keyboard.press("Tab")  # while the reply to Enter is on its way
+    page.unroute(re.compile("tp=7"))
+    settled(page)
+    page.fill("#tp", "9")
+    settled(page)
+    for earlier in ("7", "80"):
+        with page.expect_event("load"):
+            back(page)
+        expect(page.locator("#tp")).to_have_value(earlier)
+
+
 def test_a_mistyped_prevalence_is_still_there_after_back(open_page):
     page = open_page("/")
     page.get_by_text("At another prevalence").click()
