@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -83,6 +83,7 @@ class Omission:
     rows: int
     cases: int  # differs from rows only with a count column
     lines: tuple[int, ...]  # the first few
+    files: tuple[str, ...] = ()  # the file of each of those lines, if there are several
     positives: int | None = None  # among the cases, where their labels are known
 
     def pooled_with(self, other: "Omission") -> "Omission":
@@ -90,10 +91,43 @@ class Omission:
         positives = None
         if self.positives is not None and other.positives is not None:
             positives = self.positives + other.positives
-        lines = tuple(sorted(self.lines + other.lines)[:LINES_LISTED])
-        return Omission(
-            self.kind, None, self.reason, self.rows + other.rows, self.cases + other.cases, lines, positives
+        places = sorted([*self.places, *other.places])[:LINES_LISTED]
+        return replace(
+            self,
+            column=None,
+            rows=self.rows + other.rows,
+            cases=self.cases + other.cases,
+            lines=tuple(line for _, line in places),
+            files=tuple(file for file, _ in places if file),
+            positives=positives,
         )
+
+    @property
+    def places(self) -> list[tuple[str, int]]:
+        """Each listed line, after its file's name. That is empty if there is only one file."""
+        return list(zip_longest(self.files, self.lines, fillvalue=""))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file, or one sheet of it, that data were read from."""
+
+    file: str
+    sheet: str | None = None
+    encoding: str | None = None  # of text that is not plain ASCII
+
+    @property
+    def title(self) -> str:
+        return f"{self.file}, sheet {quoted(self.sheet)}" if self.sheet else self.file
+
+
+@dataclass(frozen=True)
+class Join:
+    """How the labels were found in a file of their own."""
+
+    labels_from: Part
+    on: tuple[str, ...]  # the titles of the ID columns. Without any, rows were matched in order.
+    unmatched_labels: int  # whose IDs no row has
 
 
 @dataclass(frozen=True)
@@ -115,9 +149,15 @@ class Summary:
     predictions: tuple[LabelCount, ...] = ()
     omissions: tuple[Omission, ...] = ()
     header_line: int | None = None
-    sheet: str | None = None
+    parts: tuple[Part, ...] = ()
+    join: Join | None = None
     has_scores_beyond_limit: bool = False  # such as <0.01, which were read as half or twice the limit
     notices: tuple[Notice, ...] = ()
+
+    @property
+    def sheet(self) -> str | None:
+        """The sheets that were read, in words."""
+        return listed(list(dict.fromkeys(part.sheet for part in self.parts if part.sheet))) or None
 
     def named(self, side: Side) -> list[str]:
         """The labels on one side."""

@@ -25,6 +25,11 @@ class BadLine:
     line: int
     text: str
     reason: str
+    file: str = ""  # its name, if there are several
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line} of {self.file}" if self.file else f"line {self.line}"
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,7 @@ class InputError(ValueError):
         for problem in self.problems:
             is_about_option = problem.field != "data" and not problem.answers
             lines.append(f"{name_of(problem.field)}: {problem.message}" if is_about_option else problem.message)
-            lines += [f"  line {bad.line}: {bad.text}   ({bad.reason})" for bad in problem.lines]
+            lines += [f"  {bad.place}: {bad.text}   ({bad.reason})" for bad in problem.lines]
             if problem.answers:
                 lines += _answer_lines(problem.answers, spell)
                 lines.append("")

@@ -14,7 +14,7 @@ from .analysis import Analysis
 from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study
 from .errors import refusal
 from .reading.formats.arrays import as_series
-from .reading.formats.sources import open_file, open_frame
+from .reading.formats.opening import open_file, open_frame
 from .reading.formats.typed_table import FrameTable
 from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions

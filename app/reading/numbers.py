@@ -6,7 +6,7 @@ Functions of a `str` judge sampled cells. Functions of a polars expression read 
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -39,6 +39,8 @@ UNSAVED_FORMULA = "(formula with no saved value)"
 _LONGEST_WITH_UNIT = 49  # characters. A longer cell is prose, and is not searched.
 _LONGEST_WRAPPED = 100
 _SHARE_WITH_UNIT = 0.8
+_CELLS_FOR_UNIT = 60
+_LONGEST_MISSING_CODE = 20  # a cell may be very long, and only its start can be such a code
 
 
 def is_number(cell: str) -> bool:
@@ -52,7 +54,7 @@ def reads_either_way(text: str) -> bool:
 
 def unit_of(cells: Sequence[str]) -> str:
     """The unit that follows nearly all of these numbers, or "" if none does."""
-    units = Counter(_unit_after_number(cell) for cell in cells if not is_missing(cell))
+    units = Counter(_unit_after_number(cell) for cell in cells[:_CELLS_FOR_UNIT] if not is_missing(cell))
     if not units:
         return ""
     unit, times = units.most_common(1)[0]
@@ -84,6 +86,12 @@ def is_measurement(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
+
+
+def present(cells: Iterable[str]) -> list[str]:
+    """The cells that are not missing, trimmed."""
+    trimmed = (cell.strip() for cell in cells)
+    return [cell for cell in trimmed if not is_missing(cell[:_LONGEST_MISSING_CODE])]
 
 
 def missing(cell: pl.Expr) -> pl.Expr:

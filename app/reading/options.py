@@ -31,6 +31,12 @@ class LabelOptions(OptionSet):
     predicted_negative: tuple[str, ...] = option("Negative prediction", Text(), "Settles a third result.", ())
     ignore_prediction: tuple[str, ...] = option("Prediction to leave out", Text(), "Such as Indeterminate.", ())
     decimal_mark: str | None = option("Decimal mark", Choice({".": "Point", ",": "Comma"}), "Settles what 1,234 means.")
+    missing: tuple[str, ...] = option("Code for a missing score", Text(), "Such as -999, or “none”.", ())
+    group_spellings: str | None = option(
+        "Groups that are spelled alike",
+        Choice({"merge": "One group", "keep": "Separate groups"}),
+        "As north and North.",
+    )
     beyond_limit: bool = option("Read scores beyond a limit", Switch(), "<0.01 as half the limit, and >100 as twice.")
     skip_bad_rows: bool = option("Leave out rows that cannot be read", Switch(), "They are counted and listed.")
 
@@ -50,6 +56,7 @@ class LayoutOptions(OptionSet):
         Choice(_SEPARATOR_TITLES, _SEPARATOR_ALIASES),
         "What stands between the columns.",
     )
+    encoding: str | None = option("Encoding", Text(), "Of a text file, such as utf-8, cp1252, shift_jis or gbk.")
     quoted_lines: str | None = option(
         "Quoted lines",
         Choice({"text": "Text in one cell", "rows": "Rows"}),

@@ -1,13 +1,16 @@
-"""What every format gives: named columns, a sample of the rows as text, and whole columns on request."""
+"""What every source gives: named columns, a sample of the rows as text, and whole columns on request."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 import polars as pl
 
+from ..cases import Join, Part
 from ..errors import Problem
+from ..stats.counts import Floats
 
 # A table's sample is its head, and a short run of rows at each of several spots across the rest.
 HEAD_ROWS = 400
@@ -18,45 +21,87 @@ LONGEST_CELL = 200  # characters that are kept of a list, an object or a long te
 NO_ROWS = np.empty(0, np.intp)
 
 
+class Provenance(Enum):
+    """Where a column comes from, which limits what it may be proposed as."""
+
+    DATA = auto()
+    PART_NAME = auto()  # the added column `file` or `sheet`
+    JOIN_KEY = auto()  # the ID by which the labels were found
+    LABELS_FILE = auto()
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns to read, by their indices."""
+
+    words: Sequence[int] = ()  # with few values, such as labels
+    numbers: Sequence[int] = ()
+    ids: Sequence[int] = ()  # with many values, which are left as they are stored
+    decimal_mark: str | None = None  # if the user stated it
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """A number for each row, and the rows in which it was not a plain one."""
+
+    values: Floats  # not finite in the rows below, apart from those beyond a limit
+    missing: np.ndarray
+    blank: np.ndarray  # among the missing
+    garbled: np.ndarray
+    beyond_limit: np.ndarray
+    unit: str = ""  # that was written with the numbers
+    doubts: Sequence[Problem] = ()
+
+
 @dataclass(frozen=True)
 class Loaded:
     """Columns of one length, by their index, and what is known of particular rows. Rows are counted from 0."""
 
     columns: Mapping[int, pl.Series]
-    lines_of: Callable[[np.ndarray], np.ndarray]  # the lines on which these rows start in the file, counted from 1
+    lines_of: Callable[[np.ndarray], np.ndarray]  # the lines on which these rows start in their file, counted from 1
     text_of: Callable[[int], str]  # a row, to quote
+    numbers: Mapping[int, Measurements] = field(default_factory=dict)
     unread: Mapping[int, pl.DataFrame] = field(default_factory=dict)  # `row` and `cell`, where a number was not plain
     filler: np.ndarray = field(default_factory=lambda: NO_ROWS)  # blank lines and the like, which are not cases
     closing: np.ndarray = field(default_factory=lambda: NO_ROWS)  # totals and notes under the cases
     ragged: np.ndarray = field(default_factory=lambda: NO_ROWS)  # rows whose fields do not match the columns
     hidden: np.ndarray = field(default_factory=lambda: NO_ROWS)  # rows that a workbook hides
     doubts: Sequence[Problem] = ()
+    files_of: Callable[[np.ndarray], list[str]] | None = None  # the names of these rows' files, if there are several
 
     @property
     def height(self) -> int:
-        return len(next(iter(self.columns.values())))
+        if self.columns:
+            return len(next(iter(self.columns.values())))
+        return len(next(iter(self.numbers.values())).values)
 
 
 class DataTable(ABC):
-    """An opened source. The sample is cheap, and decides which few columns are worth loading."""
+    """Opened data. The sample is cheap, and decides which few columns are worth reading."""
 
     names: Sequence[str]  # one for each column; empty where there is none
     is_all_sampled = False  # the sample holds every row
     is_sampled_throughout = True  # rather than only at the start
     header_line: int | None = None
     separator: str | None = None  # of text
+    encoding: str | None = None  # of text, unless it is plain ASCII
     first_position = 0  # the index of the column that users count as the first
     hidden_columns: frozenset[int] = frozenset()
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()  # the files and sheets that it was read from
+    sheets: tuple[str, ...] = ()  # all that their workbooks have
+    join: Join | None = None
 
     @abstractmethod
     def sample(self, index: int) -> list[str]:
         """A column's untrimmed cells in the first rows, and in runs from across the rest."""
 
     @abstractmethod
-    def load(self, words: Sequence[int], numbers: Mapping[int, str | None]) -> Loaded:
-        """Every row of the columns with these indices: `words` for labels and the like, and `numbers` for the rest.
+    def read(self, wanted: Wanted) -> Loaded:
+        """Every row of some columns: the words and IDs in `columns`, and the numbers in `numbers`."""
 
-        `numbers` gives each such column's decimal mark if its sampled cells are plain numbers, or else None.
-        """
+    def provenance(self, index: int) -> Provenance:
+        return Provenance.DATA
+
+    def doubts_about(self, indices: Collection[int]) -> list[Problem]:
+        """What must be settled before these columns can be read. The answers may change which columns there are."""
+        return []

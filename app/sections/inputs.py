@@ -40,6 +40,7 @@ class Inputs(Section):
         }
         if summary:
             account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_AS_NOTICES}
+            account["sheet"] = summary.sheet
             account["clusters"] = design.subjects
             account["total_weight"] = context[Point].counts(context.score).total if design.unit else None
         return {"input": account}

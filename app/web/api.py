@@ -17,7 +17,7 @@ from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, read_study
 from ..errors import InputError, refusal
 from ..exports.formats import FORMATS, format_for
 from ..files import size_of
-from ..reading.formats.sources import is_packed, open_file
+from ..reading.formats.opening import is_packed, open_file
 from ..reading.options import ReadOptions
 from ..results import Results, analyse
 from ..rules import Switch

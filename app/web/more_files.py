@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from ..cases import Cases
 from ..errors import InputError, Problem, refusal
-from ..reading.formats.sources import open_file
+from ..reading.formats.opening import open_file
 from ..reading.options import NONE, ReadOptions
 from ..reading.proposal.propose import Proposal, read
 from ..reading.table import DataTable

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..analysis import Analysis
 from ..cases import stacked
-from ..reading.formats.sources import is_packed, open_file
+from ..reading.formats.opening import is_packed, open_file
 from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal, propose
 from ..study import Study

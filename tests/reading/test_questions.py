@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fourfold import InputError
-from fourfold.reading.formats.sources import open_file
+from fourfold.reading.formats.opening import open_file
 from fourfold.reading.options import ReadOptions
 from fourfold.reading.proposal.propose import propose
 from fourfold.report import results_of

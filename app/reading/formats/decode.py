@@ -31,7 +31,7 @@ _HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 20
 
 
-def to_text(data: bytes) -> bytes:
+def to_text(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
     """UTF-8 without a byte-order mark or NULs, in which every line break is LF or CRLF."""
     _refuse_other_formats(data[:_HEAD_BYTES])
     text = data.removeprefix(codecs.BOM_UTF8)
@@ -43,7 +43,7 @@ def to_text(data: bytes) -> bytes:
         text = text.replace(b"\0", b"")
     if _has_bare_return(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text
+    return text, encoding
 
 
 def _refuse_other_formats(head: bytes) -> None:

@@ -12,8 +12,9 @@ import polars as pl
 from ...errors import BadLine, InputError, Problem, refusal
 from ...settings import Limits
 from ...text import clipped
-from ..table import HEAD_ROWS, LONGEST_CELL, DataTable, Loaded
+from ..table import HEAD_ROWS, LONGEST_CELL, Loaded
 from .lines import check_lines
+from .single_table import SingleTable
 from .typed_table import loaded
 
 _JsonRecord = dict[str, Any]
@@ -33,7 +34,7 @@ def is_json(text: bytes) -> bool:
     return _FIRST_RECORD.match(text[:_START_BYTES]) is not None
 
 
-class JsonTable(DataTable):
+class JsonTable(SingleTable):
     is_sampled_throughout = False
 
     def __init__(self, text: bytes, limits: Limits) -> None:

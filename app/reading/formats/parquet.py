@@ -9,9 +9,11 @@ import polars as pl
 
 from ...errors import refusal
 from ...settings import MEGABYTE, Limits
-from ..table import HEAD_ROWS, LONGEST_CELL, DataTable, Loaded
+from ..table import HEAD_ROWS, LONGEST_CELL, Loaded
+from .cells import as_text
 from .parquet_footer import FOOTER_ERRORS, MAGIC, read_footer
-from .typed_table import as_text, loaded
+from .single_table import SingleTable
+from .typed_table import loaded
 
 _DAMAGED = "This Parquet file is damaged or incomplete. Write it again."
 _TOO_LARGE = "The columns in use unpack to more than"
@@ -24,7 +26,7 @@ def is_parquet(start: bytes) -> bool:
     return start.startswith(MAGIC) and next_byte < b" "
 
 
-class ParquetTable(DataTable):
+class ParquetTable(SingleTable):
     is_sampled_throughout = False
 
     def __init__(self, file: IO[bytes], limits: Limits) -> None:

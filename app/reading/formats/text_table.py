@@ -10,12 +10,13 @@ import polars as pl
 from ...errors import Answer, Problem
 from ...settings import Limits
 from ..options import NONE, LayoutOptions
-from ..table import NO_ROWS, DataTable, Loaded
+from ..table import NO_ROWS, Loaded
 from .delimited import RowFinder
 from .header import may_be_numbered_header
 from .layout import find_layout
 from .lines import check_lines
 from .records import FILLER
+from .single_table import SingleTable
 from .stray_quotes import doubt_about_quotes
 
 _SPARE_FIELDS = 2
@@ -31,7 +32,8 @@ def _field_as_text(index: int) -> pl.Expr:
     return _field(index).cast(pl.String).fill_null("")
 
 
-class TextTable(DataTable):
+class TextTable(SingleTable):
+    parses_numbers = True
     hidden_lines = NO_ROWS  # of a workbook's sheet, counted from 0
 
     def __init__(self, text: bytes, options: LayoutOptions, limits: Limits) -> None:

@@ -8,20 +8,10 @@ import numpy as np
 import polars as pl
 
 from ...settings import Limits
-from ..table import HEAD_ROWS, LONGEST_CELL, SPOT_ROWS, SPOTS, DataTable, Loaded
+from ..table import HEAD_ROWS, SPOT_ROWS, SPOTS, Loaded
 from .arrays import as_series
-
-
-def as_text(column: pl.Series) -> list[str]:
-    """Cells as a CSV file would hold them."""
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
-        return ["" if cell is None else str(cell)[:LONGEST_CELL] for cell in column.to_list()]
-    texts = column.cast(pl.String).fill_null("")
-    if column.dtype == pl.Datetime:
-        texts = texts.str.replace(r"( 00:00:00)?\.0+$", "")
-    if column.dtype.is_float():
-        texts = texts.str.strip_suffix(".0")
-    return texts.to_list()
+from .cells import as_text
+from .single_table import SingleTable
 
 
 def loaded(columns: Mapping[int, pl.Series], lines: np.ndarray | None = None) -> Loaded:
@@ -36,7 +26,7 @@ def loaded(columns: Mapping[int, pl.Series], lines: np.ndarray | None = None) ->
     return Loaded(columns, lines_of, text_of)
 
 
-class FrameTable(DataTable):
+class FrameTable(SingleTable):
     """Columns in memory, each converted only when it is wanted."""
 
     def __init__(self, names: Sequence[str], columns: Sequence[Any], limits: Limits) -> None:

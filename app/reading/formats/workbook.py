@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...cases import Part
 from ...errors import Answer, InputError, Problem, TooLarge, refusal
 from ...settings import MEGABYTE, Limits
 from ...text import quoted
@@ -63,6 +64,7 @@ def read_sheet(data: bytes, options: LayoutOptions, limits: Limits) -> TextTable
     except InputError as error:
         raise InputError(*error.problems, *other_sheets(facts.sheet, sheets)) from None
     table.sheet = facts.sheet
+    table.parts = (Part("", facts.sheet),)
     table.sheets = sheets
     table.separator = None  # the tabs are not the user's
     table.hidden_columns = frozenset(facts.hidden_columns)

@@ -9,8 +9,9 @@ from ...cases import BY_COLUMN, Cases, Grouping, LabelCount, Omission, OmissionK
 from ...errors import Notice, refusal
 from ...stats.counts import Floats
 from ...text import clipped, quoted
+from ..codes import encode
 from ..table import NO_ROWS
-from .categories import Categories, are_missing, encode
+from .categories import Categories, are_missing
 from .columns import DataColumn
 from .groups import MISSING_GROUP, dates_of, in_natural_order
 from .rows import Rows
@@ -80,7 +81,8 @@ def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
         kept_rows=tuple(conditions),
         predictions=sorting.predictions,
         header_line=rows.table.header_line,
-        sheet=rows.table.sheet,
+        parts=rows.table.parts,
+        join=rows.table.join,
         has_scores_beyond_limit=beyond_limit > 0,
         notices=tuple(notices),
     )
@@ -210,4 +212,5 @@ def _missing_scores(rows: Rows, column: DataColumn) -> Omission | None:
         rows=len(missing),
         cases=len(missing),
         lines=rows.first_lines(missing),
+        files=rows.first_files(missing),
     )

@@ -7,7 +7,7 @@ import polars as pl
 from ...errors import Answer, Problem
 from ...text import counted, quoted
 from .. import names
-from ..formats.typed_table import as_text
+from ..formats.cells import as_text
 from ..options import NONE
 from .categories import are_missing, tidy
 from .columns import DataColumn

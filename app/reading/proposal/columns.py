@@ -9,13 +9,10 @@ from itertools import pairwise
 from ...text import clipped
 from .. import names, numbers
 from ..options import NONE
-from ..table import DataTable
+from ..table import DataTable, Provenance
 
 MOST_LABEL_VALUES = 10
-# A cell may be very long, and only its start can be a code for missing, or a number.
-_LONGEST_MISSING_CODE = 20
-_LONGEST_NUMBER = 100
-_CELLS_FOR_UNIT = 60
+_LONGEST_NUMBER = 100  # characters
 _CELLS_FOR_COUNTER = 30
 
 
@@ -27,18 +24,18 @@ class DataColumn:
     title: str
     reference: str  # what an option must say to mean this column
     is_hidden: bool
+    provenance: Provenance
     sample: Callable[[], list[str]] = field(compare=False)
     rare_values: list[str] = field(compare=False, default_factory=list)  # found beyond the sample
 
     @cached_property
     def cells(self) -> list[str]:
         """The sampled cells that are not missing, trimmed."""
-        trimmed = (cell.strip() for cell in (*self.sample(), *self.rare_values))
-        return [cell for cell in trimmed if not numbers.is_missing(cell[:_LONGEST_MISSING_CODE])]
+        return numbers.present((*self.sample(), *self.rare_values))
 
     @cached_property
     def unit(self) -> str:
-        return numbers.unit_of(self.cells[:_CELLS_FOR_UNIT])
+        return numbers.unit_of(self.cells)
 
     @cached_property
     def _parsed(self) -> list[float | None]:
@@ -147,6 +144,7 @@ def describe(table: DataTable) -> list[DataColumn]:
             title=clipped(name if has_own_name else _title_by_position(name, position)),
             reference=name if has_own_name and _can_be_typed(name) else str(position),
             is_hidden=index in table.hidden_columns,
+            provenance=table.provenance(index),
             sample=partial(table.sample, index),
         )
         columns.append(column)

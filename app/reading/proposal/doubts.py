@@ -52,7 +52,7 @@ def about_bad_rows(rows: Rows) -> Iterator[Problem]:
         return
     total = sum(len(bad) for bad in bad_by_cause.values())
     lines = [line for cause, bad in bad_by_cause.items() for line in rows.quote(bad, cause.reason)]
-    lines.sort(key=lambda bad_line: bad_line.line)
+    lines.sort(key=lambda bad_line: (bad_line.file, bad_line.line))
 
     sentences = [f"{counted(total, 'row')} cannot be read."]
     if total > LINES_QUOTED:

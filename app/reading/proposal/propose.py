@@ -8,10 +8,10 @@ from ...errors import InputError, Problem, TooLarge
 from ...settings import Limits
 from ...text import clipped
 from .. import names
-from ..formats.typed_table import as_text
+from ..formats.cells import as_text
 from ..formats.workbook import other_sheets
 from ..options import ReadOptions
-from ..table import DataTable
+from ..table import DataTable, Wanted
 from .assembly import assemble
 from .columns import MOST_LABEL_VALUES, DataColumn, describe
 from .doubts import DOUBTS, about_nothing_left
@@ -60,7 +60,7 @@ def read(table: DataTable, source: str, options: ReadOptions, limits: Limits) ->
     """The cases. Doubts are raised as an InputError."""
     reading = _Reading(table, options, limits)
     if reading.doubts:
-        raise InputError(*reading.doubts, *other_sheets(table.sheet, table.sheets))
+        raise InputError(*reading.doubts, *other_sheets(getattr(table, "sheet", None), table.sheets))
     return reading.cases(source)
 
 
@@ -77,7 +77,7 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
         doubts=tuple(reading.doubts),
         header_line=table.header_line,
         separator=table.separator,
-        sheet=table.sheet,
+        sheet=getattr(table, "sheet", None),
         sheets=table.sheets,
     )
     cases = None if reading.doubts else reading.cases(source)
@@ -141,7 +141,7 @@ def _with_rare_values(columns: list[DataColumn], table: DataTable) -> list[DataC
     constant = [column.index for column in columns if len(column.values) == 1]
     if not constant:
         return columns
-    loaded = table.load(constant, {})
+    loaded = table.read(Wanted(constant))
     end_of_cases = min(loaded.closing, default=loaded.height)
 
     def with_rare_values(column: DataColumn) -> DataColumn:

@@ -4,21 +4,20 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from ...cases import LINES_LISTED, Omission, OmissionKind, kept
 from ...errors import BadLine, TooLarge, refusal
 from ...settings import Limits
 from ...stats.counts import MAX_COUNT, Floats
 from ...text import clipped, quoted
-from ..formats.typed_table import as_text
+from ..codes import Encoded, encode
+from ..formats.cells import as_text
 from ..options import ReadOptions
-from ..table import NO_ROWS, DataTable
-from .categories import Categories, Encoded, by_value, encode, tidy, tidy_names
+from ..table import NO_ROWS, DataTable, Wanted
+from .categories import Categories, by_value, tidy, tidy_names
 from .causes import Cause
 from .columns import DataColumn
 from .groups import MOST_GROUPS
-from .measurements import Measurements, Notation, read_text, read_typed
 from .roles import CLASS_ROLES, NUMERIC_ROLES, Roles
 
 LINES_QUOTED = 10
@@ -38,16 +37,11 @@ class Rows:
         numeric = [column for role in (*NUMERIC_ROLES, *CLASS_ROLES) for column in roles.taken[role]]
         not_words = {*roles.unused, *numeric}
         words = [column.index for column in roles.columns if column not in not_words]
-        self._notations: dict[DataColumn, Notation] = {}
-        marks: dict[int, str | None] = {column.index: None for column in numeric}
-        if table.separator or table.sheet:  # the cells are text
-            for column in numeric:
-                self._notations[column] = Notation.of(column, table.separator, options.decimal_mark)
-                marks[column.index] = self._notations[column].plain_mark
-        self.loaded = table.load(words, marks)
+        wanted = Wanted(words, [column.index for column in numeric], decimal_mark=options.decimal_mark)
+        self.loaded = table.read(wanted)
         self.height = self.loaded.height
-        self.numbers = {column: self._measure(column) for column in numeric}
-        self.doubts = [*self.loaded.doubts, *(numbers.doubt for numbers in self.numbers.values() if numbers.doubt)]
+        self.numbers = {column: self.loaded.numbers[column.index] for column in numeric}
+        self.doubts = [*self.loaded.doubts, *(doubt for numbers in self.numbers.values() for doubt in numbers.doubts)]
 
         self.left_out: dict[Cause, np.ndarray] = {}
         self.not_cases = self.loaded.filler
@@ -55,17 +49,6 @@ class Rows:
         self._mask: np.ndarray | None = None
         self._encoded: dict[DataColumn, Encoded] = {}
         self._categories: dict[DataColumn, Categories] = {}
-
-    def _measure(self, column: DataColumn) -> Measurements:
-        values = self.loaded.columns[column.index]
-        if values.dtype.is_nested():
-            values = _unnested(values)
-        unread = self.loaded.unread.get(column.index)
-        is_typed = values.dtype.is_numeric() or values.dtype in (pl.Boolean, pl.Null)
-        if is_typed and unread is None:
-            return read_typed(values)
-        notation = self._notations.get(column) or Notation.of(column, ",", self.options.decimal_mark)
-        return read_text(values, unread, notation, self.options)
 
     @cached_property
     def count(self) -> Floats | None:
@@ -80,7 +63,7 @@ class Rows:
     def codes(self, column: DataColumn) -> Encoded:
         """Any column's codes and their values. One that has no role is loaded when it is first asked for."""
         if column not in self._encoded:
-            loaded = self.loaded if column.index in self.loaded.columns else self.table.load([column.index], {})
+            loaded = self.loaded if column.index in self.loaded.columns else self.table.read(Wanted([column.index]))
             self._encoded[column] = encode(loaded.columns[column.index])
         return self._encoded[column]
 
@@ -176,6 +159,7 @@ class Rows:
                 rows=len(rows),
                 cases=int(cases.sum()),
                 lines=self.first_lines(rows),
+                files=self.first_files(rows),
                 positives=positives,
             )
 
@@ -183,21 +167,17 @@ class Rows:
         """The line numbers of as many of the rows as an omission lists."""
         return tuple(self.loaded.lines_of(rows[:LINES_LISTED]).tolist())
 
+    def first_files(self, rows: np.ndarray) -> tuple[str, ...]:
+        """The file that each of `first_lines` is in, if there are several files."""
+        return tuple(self.loaded.files_of(rows[:LINES_LISTED])) if self.loaded.files_of else ()
+
     def quote(self, rows: np.ndarray, reason: str) -> list[BadLine]:
         """The first few of the rows, as they are in the file."""
         first = rows[:LINES_QUOTED]
-        lines = zip(self.loaded.lines_of(first).tolist(), first.tolist(), strict=True)
-        return [BadLine(line, clipped(self.loaded.text_of(row).strip()), reason) for line, row in lines]
+        files = self.first_files(first) or [""] * len(first)
+        places = zip(first.tolist(), self.first_lines(first), files, strict=True)
+        return [BadLine(line, clipped(self.loaded.text_of(row).strip()), reason, file) for row, line, file in places]
 
 
 def _too_many_values(column: DataColumn) -> str:
     return f"{quoted(column.title)} has more different values than"
-
-
-def _unnested(values: pl.Series) -> pl.Series:
-    """The number in each list of one. Anything else that is nested becomes text, to be quoted as unreadable."""
-    if values.dtype != pl.Struct:
-        lists = values.cast(pl.List(pl.Float64), strict=False)
-        if lists.list.len().max() == 1:
-            return lists.list.first()
-    return pl.Series(as_text(values))

@@ -9,7 +9,7 @@ from ...cases import LabelCount, OmissionKind, added_up
 from ...errors import Answer, Problem, refusal
 from ...stats.counts import MAX_COUNT
 from ...text import quoted
-from ..formats.typed_table import as_text
+from ..formats.cells import as_text
 from ..table import NO_ROWS
 from .categories import Categories, by_value, tidy_names
 from .causes import Cause

@@ -9,11 +9,11 @@ from ...errors import refusal
 from ...files import size_of
 from ...settings import Limits
 from ..options import LayoutOptions
-from ..table import DataTable
 from .arrays import as_series
 from .decode import to_text
 from .json_table import JsonTable, is_json
 from .parquet import ParquetTable, is_parquet
+from .single_table import SingleTable
 from .text_table import TextTable
 from .typed_table import FrameTable
 from .workbook import is_workbook, read_sheet
@@ -22,7 +22,7 @@ _BLOCK_BYTES = 1 << 20
 _SIGNATURE_BYTES = 8  # enough to tell Parquet or a workbook
 
 
-def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> DataTable:
+def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> SingleTable:
     """The table in a file, whose format is told from its content and never from its name."""
     if _is_parquet_on_disk(file):
         return ParquetTable(file, limits)  # left on disk, since most of it may never be needed
@@ -31,13 +31,14 @@ def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> DataTa
         return ParquetTable(io.BytesIO(data), limits)
     if is_workbook(data):
         return read_sheet(data, options, limits)
-    text = to_text(data)
-    if is_json(text):
-        return JsonTable(text, limits)
-    return TextTable(text, options, limits)
+    text, encoding = to_text(data, options.encoding)
+    table = JsonTable(text, limits) if is_json(text) else TextTable(text, options, limits)
+    table.encoding = encoding
+    table.held_bytes = len(text)
+    return table
 
 
-def open_frame(frame: Any, limits: Limits) -> DataTable:
+def open_frame(frame: Any, limits: Limits) -> SingleTable:
     """The table in a polars or pandas data frame, or in a dict of columns."""
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()

@@ -1,17 +1,17 @@
 """A whole column of numbers. Plain ones are taken at once, and only the others are looked at closely."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from ...errors import Answer, Problem
-from ...stats.counts import Floats
-from ...text import quoted
-from .. import numbers
-from ..options import LabelOptions
-from ..table import NO_ROWS
-from .columns import DataColumn
+from ..errors import Answer, Problem
+from ..text import quoted
+from . import numbers
+from .formats.cells import as_strings
+from .table import NO_ROWS, Measurements
 
 _FLOAT32_DECIMALS = 6
 _MARK_NAMES = {".": "point", ",": "comma"}
@@ -20,51 +20,67 @@ _VALUE = pl.col("value")
 
 
 @dataclass(frozen=True)
-class Measurements:
-    """A number for each row, and the rows in which it was not a plain one."""
-
-    values: Floats  # not finite in the rows below, apart from those beyond a limit
-    missing: np.ndarray
-    blank: np.ndarray  # among the missing
-    garbled: np.ndarray
-    beyond_limit: np.ndarray
-    doubt: Problem | None = None
-
-
-@dataclass(frozen=True)
 class Notation:
-    """How a column's sampled numbers are written."""
+    """How a column's sampled numbers are written. Nothing is worked out until it is asked for."""
 
-    column: DataColumn
-    mark: str | None  # the decimal mark, if it is known
+    title: str
+    sample: Callable[[], list[str]]
     separator: str | None
+    stated_mark: str | None
 
-    @classmethod
-    def of(cls, column: DataColumn, separator: str | None, stated_mark: str | None) -> "Notation":
-        if stated_mark:
-            return cls(column, stated_mark, separator)
-        cells = _bare_cells(column)
+    @cached_property
+    def _cells(self) -> list[str]:
+        return numbers.present(self.sample())
+
+    @cached_property
+    def unit(self) -> str:
+        return numbers.unit_of(self._cells)
+
+    @cached_property
+    def bare_cells(self) -> pl.Series:
+        return pl.Series([numbers.bare(cell, self.unit) for cell in self._cells], dtype=pl.String)
+
+    @cached_property
+    def mark(self) -> str | None:
+        """The decimal mark, if it is known."""
+        if self.stated_mark:
+            return self.stated_mark
         # Whole numbers show no mark, so a 1.250 further down must get the closer look.
-        is_telling = separator == "," or any("." in cell or "," in cell for cell in cells)
+        is_telling = self.separator == "," or any("." in cell or "," in cell for cell in self.bare_cells)
         if not is_telling:
-            return cls(column, None, separator)
-        mark, _ = numbers.settle_mark(pl.Series(cells, dtype=pl.String), separator == ",")
-        return cls(column, mark, separator)
+            return None
+        mark, _ = numbers.settle_mark(self.bare_cells, self.separator == ",")
+        return mark
 
     @property
     def plain_mark(self) -> str | None:
         """The decimal mark, if the numbers are so plain that polars can be left to read them."""
-        if any(cell != cell.strip() or "%" in cell for cell in self.column.sample()):
+        if any(cell != cell.strip() or "%" in cell for cell in self.sample()):
             return None
-        plain_cells = sum(numbers.is_number(cell) for cell in self.column.cells)
-        return self.mark if plain_cells > len(self.column.cells) / 2 else None
+        plain_cells = sum(numbers.is_number(cell) for cell in self._cells)
+        return self.mark if plain_cells > len(self._cells) / 2 else None
 
 
-def _bare_cells(column: DataColumn) -> list[str]:
-    return [numbers.bare(cell, column.unit) for cell in column.cells]
+def measure(column: pl.Series, unread: pl.DataFrame | None, notation: Notation) -> Measurements:
+    """The numbers in a loaded column. `unread` has the text of those that loading it could not read."""
+    if column.dtype.is_nested():
+        column = _unnested(column)
+    is_typed = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null)
+    if is_typed and unread is None:
+        return _read_typed(column)
+    return _read_text(column, unread, notation)
 
 
-def read_typed(column: pl.Series) -> Measurements:
+def _unnested(column: pl.Series) -> pl.Series:
+    """The number in each list of one. Anything else that is nested becomes text, to be quoted as unreadable."""
+    if column.dtype != pl.Struct:
+        lists = column.cast(pl.List(pl.Float64), strict=False)
+        if lists.list.len().max() == 1:
+            return lists.list.first()
+    return as_strings(column)
+
+
+def _read_typed(column: pl.Series) -> Measurements:
     """The measurements in a column that already holds numbers or booleans."""
     values = column.cast(pl.Float64).to_numpy()
     if column.dtype == pl.Float32:  # its 0.7 is a little under 0.7, and would miss that threshold
@@ -78,17 +94,15 @@ def read_typed(column: pl.Series) -> Measurements:
     return Measurements(values, missing=missing, blank=missing, garbled=infinite, beyond_limit=NO_ROWS)
 
 
-def read_text(
-    column: pl.Series, unread: pl.DataFrame | None, notation: Notation, options: LabelOptions
-) -> Measurements:
+def _read_text(column: pl.Series, unread: pl.DataFrame | None, notation: Notation) -> Measurements:
     """The measurements in a column of text, or in one of numbers with nulls whose text is in `unread`."""
     if unread is None:
         column, unread = _read_plain_cells(column, notation)
     if not unread.height:
         return Measurements(column.to_numpy(), NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
 
-    odd = _with_bare_numbers(unread, notation.column.unit)
-    mark = options.decimal_mark
+    odd = _with_bare_numbers(unread, notation.unit)
+    mark = notation.stated_mark
     doubt = None
     if not mark:
         mark, doubt = _final_mark(notation, odd["bare"])
@@ -107,14 +121,15 @@ def read_text(
         blank=rows_where(_CELL == ""),
         garbled=rows_where(_VALUE.is_null() & ~pl.col("missing")),
         beyond_limit=rows_where(is_beyond_limit),
-        doubt=doubt,
+        unit=notation.unit,
+        doubts=[doubt] if doubt else [],
     )
 
 
 def _read_plain_cells(texts: pl.Series, notation: Notation) -> tuple[pl.Series, pl.DataFrame]:
     """The numbers that a quick pass can read, and the `row` and `cell` of the rest."""
     cells = texts.cast(pl.String).to_frame("cell")
-    values = cells.select(numbers.parse_commonest(_CELL, notation.mark, notation.column.sample())).to_series()
+    values = cells.select(numbers.parse_commonest(_CELL, notation.mark, notation.sample())).to_series()
     is_read = values.is_finite().fill_null(False)
     return values, cells.with_row_index("row").filter(~is_read)
 
@@ -136,14 +151,13 @@ def _past_the_limit() -> pl.Expr:
 
 def _final_mark(notation: Notation, odd_cells: pl.Series) -> tuple[str, Problem | None]:
     """The mark that the whole column settles on, with a doubt unless it is the one that the quick pass assumed."""
-    sampled = pl.Series(_bare_cells(notation.column), dtype=pl.String)
-    mark, ambiguous_cell = numbers.settle_mark(pl.concat([sampled, odd_cells]), notation.separator == ",")
+    mark, ambiguous_cell = numbers.settle_mark(pl.concat([notation.bare_cells, odd_cells]), notation.separator == ",")
     if mark and notation.mark in (None, mark):
         return mark, None
-    return ".", _ask_about_mark(notation.column, ambiguous_cell)
+    return ".", _ask_about_mark(notation.title, ambiguous_cell)
 
 
-def _ask_about_mark(column: DataColumn, ambiguous_cell: str | None) -> Problem:
+def _ask_about_mark(title: str, ambiguous_cell: str | None) -> Problem:
     if ambiguous_cell:
         fault = f"has {quoted(ambiguous_cell)}, which reads two ways"
         texts = {
@@ -153,4 +167,4 @@ def _ask_about_mark(column: DataColumn, ambiguous_cell: str | None) -> Problem:
         fault = "mixes decimal points and decimal commas"
         texts = {mark: f"The decimal mark is a {name}" for mark, name in _MARK_NAMES.items()}
     answers = [Answer(text, {"decimal_mark": (mark,)}) for mark, text in texts.items()]
-    return Problem(f"{quoted(column.title)} {fault}. Which is the decimal mark?", "decimal_mark", answers)
+    return Problem(f"{quoted(title)} {fault}. Which is the decimal mark?", "decimal_mark", answers)
