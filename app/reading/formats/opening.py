@@ -1,6 +1,7 @@
 """Opens a file of any format that Fourfold reads, or a data frame, as a DataTable."""
 
 import io
+from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
@@ -22,13 +23,19 @@ _BLOCK_BYTES = 1 << 20
 _SIGNATURE_BYTES = 8  # enough to tell Parquet or a workbook
 
 
-def open_file(file: IO[bytes], options: LayoutOptions, limits: Limits) -> SingleTable:
-    """The table in a file, whose format is told from its content and never from its name."""
+def open_file(file: Path | IO[bytes], options: LayoutOptions, limits: Limits) -> SingleTable:
+    """The table in a file, whose format is told from its content and never from its name.
+
+    Given a path, the table keeps no file open.
+    """
+    if isinstance(file, Path):
+        with file.open("rb") as opened:
+            return ParquetTable(file, limits) if _is_parquet_on_disk(opened) else open_file(opened, options, limits)
     if _is_parquet_on_disk(file):
         return ParquetTable(file, limits)  # left on disk, since most of it may never be needed
     data = _read_within(file, limits)
     if is_parquet(data):
-        return ParquetTable(io.BytesIO(data), limits)
+        return ParquetTable(data, limits)
     if is_workbook(data):
         return read_sheet(data, options, limits)
     text, encoding = to_text(data, options.encoding)

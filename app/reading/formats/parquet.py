@@ -1,8 +1,10 @@
 """A Parquet file. Only the columns in use are loaded, and the limits hold for what they unpack to."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import IO
 
 import polars as pl
@@ -29,18 +31,20 @@ def is_parquet(start: bytes) -> bool:
 class ParquetTable(SingleTable):
     is_sampled_throughout = False
 
-    def __init__(self, file: IO[bytes], limits: Limits) -> None:
-        self._file = file
+    def __init__(self, source: Path | IO[bytes] | bytes, limits: Limits) -> None:
+        self._source = source
         self._limits = limits
         try:
-            self._footer = read_footer(file)
-            self._schema = self._scan().collect_schema()
+            with self._opened() as file:
+                self._footer = read_footer(io.BytesIO(file) if isinstance(file, bytes) else file)
+                self._schema = pl.scan_parquet(file).collect_schema()
         except (pl.exceptions.PolarsError, *FOOTER_ERRORS) as error:
             raise refusal(_DAMAGED) from error
         limits.check_rows(self._footer.rows)
         limits.check_columns(len(self._schema))
         self.names = list(self._schema)
         self.is_all_sampled = self._footer.rows <= HEAD_ROWS
+        self.held_bytes = len(source) if isinstance(source, bytes) else 0
 
     def sample(self, index: int) -> list[str]:
         name = self.names[index]
@@ -50,19 +54,26 @@ class ParquetTable(SingleTable):
         indices = (*words, *numbers)
         names = [self.names[index] for index in indices]
         self._limits.check_size(sum(self._footer.unpacked_bytes[name] for name in names), _TOO_LARGE)
-        frame = _collect(self._scan().select(pl.selectors.by_name(names)))
+        with self._opened() as file:
+            frame = _collect(pl.scan_parquet(file).select(pl.selectors.by_name(names)))
         # A dictionary lets every row share one long text, which costs its length each time it is looked at.
         self._limits.check_size(_bytes_of_text(frame), _TOO_LARGE)
         return loaded({index: frame[self.names[index]] for index in indices})
 
-    def _scan(self) -> pl.LazyFrame:
-        self._file.seek(0)
-        return pl.scan_parquet(self._file.getvalue() if isinstance(self._file, io.BytesIO) else self._file)
+    @contextmanager
+    def _opened(self) -> Iterator[IO[bytes] | bytes]:
+        """What polars is to read. It never gets a path, in which it would look for patterns and partitions."""
+        if isinstance(self._source, Path):
+            with self._source.open("rb") as file:
+                yield file
+        else:
+            yield self._source
 
     @cached_property
     def _head(self) -> pl.DataFrame:
-        head = self._scan().select(pl.selectors.by_name(self._names_to_sample())).head(HEAD_ROWS)
-        return _collect(head.with_columns(pl.selectors.string().str.head(LONGEST_CELL)))
+        with self._opened() as file:
+            head = pl.scan_parquet(file).select(pl.selectors.by_name(self._names_to_sample())).head(HEAD_ROWS)
+            return _collect(head.with_columns(pl.selectors.string().str.head(LONGEST_CELL)))
 
     def _names_to_sample(self) -> list[str]:
         """The columns that fit within the limit, from the smallest up.
