@@ -37,6 +37,7 @@ class ParquetTable(SingleTable):
         try:
             with self._opened() as file:
                 self._footer = read_footer(io.BytesIO(file) if isinstance(file, bytes) else file)
+            with self._opened() as file:
                 self._schema = pl.scan_parquet(file).collect_schema()
         except (pl.exceptions.PolarsError, *FOOTER_ERRORS) as error:
             raise refusal(_DAMAGED) from error
@@ -67,6 +68,8 @@ class ParquetTable(SingleTable):
             with self._source.open("rb") as file:
                 yield file
         else:
+            if not isinstance(self._source, bytes):
+                self._source.seek(0)
             yield self._source
 
     @cached_property
