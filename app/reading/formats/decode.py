@@ -5,7 +5,8 @@ import re
 
 import numpy as np
 
-from ...errors import refusal
+from ...errors import InputError, refusal
+from .encoding import as_utf8
 from .lines import CARRIAGE_RETURN, LINE_FEED
 
 _UNPACK = "Unpack it and use the CSV file inside."
@@ -16,8 +17,7 @@ _SIGNATURES = (
     (rb"ARROW1\x00", "an Arrow or Feather file", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array file", "Write it out with numpy.savetxt."),
     (rb"SQLite format 3", "a SQLite database", _EXPORT),
-    (rb"\$FL[23]@|<stata_dta>|RD[XA][23]\n", "an SPSS, Stata or R data file", _EXPORT),
-    (rb"\x1f\x8b", "a gzip archive", _UNPACK),
+    (rb"RD[XA][23]\n", "an R data file", _EXPORT),
     (rb"\x28\xb5\x2f\xfd|BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ]", "an archive", _UNPACK),
     (rb"%PDF-", "a PDF document", _COPY),
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", "Type or paste the numbers as text."),
@@ -32,13 +32,20 @@ _BLOCK_BYTES = 1 << 20
 
 
 def to_text(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
-    """UTF-8 without a byte-order mark or NULs, in which every line break is LF or CRLF."""
-    _refuse_other_formats(data[:_HEAD_BYTES])
-    text = data.removeprefix(codecs.BOM_UTF8)
-    if not text.isascii():  # ASCII is UTF-8 already, and converting a large file would copy it twice
-        text = _as_utf8(data)
-    if _is_binary(text[:_HEAD_BYTES]):
-        raise refusal(f"This is a binary file, not text. {_EXPORT}")
+    """The text, and the name of the encoding that it was in, which is None for plain ASCII.
+
+    The text is UTF-8 without a byte-order mark or NULs, and its every line break is LF or CRLF.
+    """
+    head = data[:_HEAD_BYTES]
+    _refuse_other_formats(head)
+    try:
+        text, encoding = as_utf8(data, encoding)
+    except InputError:
+        if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            _refuse_binary(head)  # no encoding would help
+        raise
+    text = text.removeprefix(codecs.BOM_UTF8)
+    _refuse_binary(text[:_HEAD_BYTES])
     if b"\0" in text:
         text = text.replace(b"\0", b"")
     if _has_bare_return(text):
@@ -52,17 +59,10 @@ def _refuse_other_formats(head: bytes) -> None:
             raise refusal(f"This is {description}, which Fourfold does not read. {advice}")
 
 
-def _as_utf8(data: bytes) -> bytes:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return text.encode(errors="replace")
-
-
-def _is_binary(head: bytes) -> bool:
-    if len(_CONTROL_CHARACTER.findall(head)) > len(head) / _BYTES_PER_CONTROL_CHARACTER:
-        return True
-    return head.count(b"\0") > len(head) * _LARGEST_SHARE_OF_NULS
+def _refuse_binary(head: bytes) -> None:
+    has_many_controls = len(_CONTROL_CHARACTER.findall(head)) > len(head) / _BYTES_PER_CONTROL_CHARACTER
+    if has_many_controls or head.count(b"\0") > len(head) * _LARGEST_SHARE_OF_NULS:
+        raise refusal(f"This is a binary file, not text. {_EXPORT}")
 
 
 def _has_bare_return(text: bytes) -> bool:
