@@ -32,6 +32,11 @@ _SUBJECT = _vocabulary(
 )
 _COUNT = _vocabulary("count counts cnt n freq frequency cases len tally total size")
 _BESIDE_COUNT = _vocabulary("1 id of star num number row rows case patient patients subjects records obs")
+_HOW_MANY = _vocabulary("n num number no nr nb count total")
+_COUNTED = _vocabulary(
+    "obs observations records recs rows cases samples examples instances items entries patients subjects people persons"
+)
+_TEST_NAME = _vocabulary("test assay kit method reader rater")
 _WEIGHT = _vocabulary("weight weights wt wgt sampwt pweight ipw")
 _SAMPLING = _vocabulary("sample sampling survey case row design ipw sampwt pweight")
 _SPLIT = _vocabulary("model split set subset dataset partition classifier algorithm")
@@ -142,7 +147,13 @@ def is_subject(name: str) -> bool:
 
 
 def is_count(name: str) -> bool:
-    return _made_of(name, _COUNT, _BESIDE_COUNT)
+    return _made_of(name, _COUNT, _BESIDE_COUNT) or _says_how_many(name)
+
+
+def _says_how_many(name: str) -> bool:
+    """Whether it is like num_obs, NOBS or “number of records”. The other way round, obs_num is an ID."""
+    joined = "".join(word for word in _words(name) if word != "of")
+    return any(joined.startswith(start) and joined.removeprefix(start) in _COUNTED for start in _HOW_MANY)
 
 
 def mentions_count(name: str) -> bool:
@@ -160,6 +171,11 @@ def is_sampling_weight(name: str) -> bool:
 
 def is_split(name: str) -> bool:
     return _made_of(name, _SPLIT, _BESIDE_SPLIT)
+
+
+def is_test_name(name: str) -> bool:
+    """Whether it heads the names of tests, as Test_Name and assay do."""
+    return _made_of(name, _TEST_NAME, _BESIDE_SPLIT)
 
 
 def is_trait(name: str) -> bool:

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from ..errors import Answer, Notice
 from ..options import OptionSet, Uncertainty, option
 from ..render.document import VALUE, Cell, Headline, Medium, Table, measured
@@ -19,11 +17,8 @@ from ..stats.areas import AREAS
 from ..stats.estimate import Estimate, Interval, exact_text
 from ..stats.intervals import Confidence
 from ..study import Scored
-from ..text import capitalised, listed, quoted
+from ..text import capitalised, quoted
 from .section import Context, Cost, Job, Section
-
-_MISSING_CODES = (99, 999, 9999)  # with either sign
-_FAR_FROM_THE_REST = 9  # a code must be over so many times the size of every other score
 
 
 @dataclass(frozen=True)
@@ -77,22 +72,6 @@ def _gini(auc: Estimate) -> Estimate:
         interval = replace(auc.interval, low=rescaled(auc.low), high=rescaled(auc.high))
     standard_error = None if auc.standard_error is None else 2 * auc.standard_error
     return Estimate(rescaled(auc.value), auc.reason, interval, standard_error)
-
-
-def _is_missing_code(value: float, score: Scored) -> bool:
-    """Whether a score looks like a code for a missing value: a run of nines, far from all the others."""
-    code = abs(value)
-    if code not in _MISSING_CODES:
-        return False
-    # The scores are sorted, so the largest other one lies at an end, or just inside the codes.
-    ends = []
-    for scores in (score.ranking.positives.values, score.ranking.negatives.values):
-        inside = scores[np.searchsorted(scores, -code, "right") : np.searchsorted(scores, code)]
-        for run in (scores, inside):
-            if len(run):
-                ends += [run[0], run[-1]]
-    largest_other = max((abs(float(end)) for end in ends if abs(end) != code), default=0.0)
-    return 0 < largest_other < code / _FAR_FROM_THE_REST
 
 
 def reported(by_key: Mapping[str, Estimate]) -> dict[str, Estimate]:
@@ -170,11 +149,6 @@ class Areas(Section):
             yield Notice("auc_below_half", f"{message} Check the direction and the positive label.", flip)
 
         low, high = score.ranking.extremes()
-        codes = [exact_text(end) for end in (low, high) if _is_missing_code(end, score)]
-        if codes:
-            message = f"{name} has {listed(codes)}, far from its other values, and used as a score."
-            yield Notice("missing_code", f"{message} If it is a code for a missing value, blank those cells.")
-
         if low == high:
             message = f"{context.whose}every score is {exact_text(low)}, so no threshold can tell the cases apart."
             yield Notice("one_score", capitalised(message))

@@ -39,7 +39,6 @@ def test_every_step_of_the_arithmetic_has_the_metrics_value():
         ("1,0.4\n0,0.3\n0,0.2\n", ["threshold_outside"]),
         ("1,1\n0,0\n0,0\n", ["two_scores"]),
         ("1,0.9\n1,0.2\n1,0.3\n", ["one_class"]),
-        ("1,0.9\n0,-999\n0,0.2\n", ["missing_code"]),
     ],
 )
 def test_notices(text, codes):

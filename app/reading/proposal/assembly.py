@@ -18,7 +18,6 @@ from .rows import Rows
 from .sorting import Sorting
 
 _DECIMALS = 15  # as many as a float holds of a number below 1
-_NOT_OF_ANY_GROUP = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
 
 
 def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
@@ -148,7 +147,7 @@ def _subjects(rows: Rows, column: DataColumn) -> tuple[np.ndarray, list[Notice]]
 def _grouping(rows: Rows, column: DataColumn) -> Grouping:
     """The groups in natural order, with the missing one last. A group whose rows were all left out is among them."""
     groups = rows.groups(column)
-    lost_by_cause = [lost for cause, lost in rows.left_out.items() if cause.kind not in _NOT_OF_ANY_GROUP]
+    lost_by_cause = [lost for cause, lost in rows.left_out.items() if cause.is_of_a_group]
     lost_rows = np.concatenate([NO_ROWS, *lost_by_cause])
     lost_codes = groups.codes[lost_rows]
     kept_codes = rows.kept(groups.codes)

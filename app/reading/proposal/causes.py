@@ -28,6 +28,7 @@ _FAULTS = (
     OmissionKind.UNREADABLE_COUNT,
     OmissionKind.UNREADABLE_WEIGHT,
 )
+_NOT_OF_ANY_GROUP = (OmissionKind.CLOSING, OmissionKind.NOT_KEPT, OmissionKind.HIDDEN)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class Cause:
     def is_fault(self) -> bool:
         """Whether the rows cannot be read. Such rows are left out only on request."""
         return self.kind in _FAULTS
+
+    @property
+    def is_of_a_group(self) -> bool:
+        """Whether the rows count among those that their group has lost."""
+        return self.kind not in _NOT_OF_ANY_GROUP
 
     @property
     def reason(self) -> str:

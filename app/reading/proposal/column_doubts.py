@@ -1,20 +1,20 @@
-"""Doubts about a spare column that would change the result: a count, a weight, a split or a subject."""
+"""Doubts about a spare column that would change the result: a count or a weight."""
 
 from collections.abc import Iterator
 
 import polars as pl
 
 from ...errors import Answer, Problem
-from ...text import counted, quoted
+from ...text import quoted
 from .. import names
 from ..formats.cells import as_text
 from ..options import NONE
-from .categories import are_missing, tidy
+from .categories import tidy
 from .columns import DataColumn
 from .rows import Rows
 
 _ROWS_FOR_QUICK_LOOK = 2_000
-_MOST_VALUES_READ = 200
+MOST_VALUES_READ = 200
 _SCORES_FOR_EACH_SHARED = 5  # rows look grouped if one score in this many occurs under both labels
 
 
@@ -88,81 +88,13 @@ def about_weights(rows: Rows) -> Iterator[Problem]:
 
 def _varies(rows: Rows, column: DataColumn) -> bool:
     """Whether it has several values. The whole column is read only if the sample has just one."""
-    return column.distinct > 1 or len(_values_in_use(rows, column)) > 1
+    if column.distinct > 1:
+        return True
+    return column in rows.spare_codes([column]) and len(values_in_use(rows, column)) > 1
 
 
-def _values_in_use(rows: Rows, column: DataColumn) -> list[str]:
+def values_in_use(rows: Rows, column: DataColumn) -> list[str]:
     """The first few values that the rows in use have, sorted."""
     _, values = rows.codes(column)
-    first = values.gather(rows.codes_in_use(column)[:_MOST_VALUES_READ])
+    first = values.gather(rows.codes_in_use(column)[:MOST_VALUES_READ])
     return sorted({name for name in tidy(as_text(first)) if name})
-
-
-def about_pooling(rows: Rows) -> Iterator[Problem]:
-    """Whether to pool the rows of several models or splits. Only the first such column can become the group."""
-    can_group = not rows.roles.first("group_column")
-    where = rows.options.where
-    for column, values in _splits(rows).items():
-        condition_of = {value: f"{column.reference}={value}" for value in values}
-        keep_only = [Answer(f"Keep only {quoted(value)}", {"where": (*where, condition_of[value])}) for value in values]
-        message = f"{quoted(column.title)} has {quoted(values)}. Pooled, those rows would describe none of them."
-        if can_group:
-            show_each = Answer("Show each as a group", {"group_column": (column.reference,)}, is_likely=True)
-            pool = Answer("Pool them all", {"group_column": (NONE,)})
-            yield Problem(message, "group_column", [show_each, *keep_only, pool])
-        else:
-            pool = Answer("Pool them all", {"where": (*where, *condition_of.values())})
-            yield Problem(message, "where", [*keep_only, pool])
-        can_group = False
-
-
-def _splits(rows: Rows) -> dict[DataColumn, list[str]]:
-    """The values of each spare column that is named as a model or a split and varies, unless the user chose to pool."""
-    if (rows.options.group_column or "").lower() == NONE:
-        return {}
-    splits = {}
-    for column in rows.roles.spare:
-        if names.is_split(column.name) and (column.could_be_label or not column.is_graded):
-            values = _values_in_use(rows, column)
-            if len(values) > 1:
-                splits[column] = values
-    return splits
-
-
-def about_subjects(rows: Rows) -> Iterator[Problem]:
-    """Whether the first ID that repeats marks rows from one subject. Those named as subjects are tried first."""
-    if rows.options.cluster_column:
-        return
-    suspects = [column for column in rows.roles.spare if _could_be_subject(rows, column)]
-    for column in sorted(suspects, key=lambda column: not names.is_subject(column.name)):
-        ids = _ids_in_use(rows, column)
-        if ids.n_unique() == ids.height:
-            continue
-        title = quoted(column.title)
-        is_likely = names.is_subject(column.name)
-        answers = (
-            Answer(f"Rows with the same {title} are one subject's", {"cluster_column": (column.reference,)}, is_likely),
-            Answer("Every row is independent", {"cluster_column": (NONE,)}),
-        )
-        values = counted(ids.to_series().n_unique(), "value")
-        message = f"{title} has {values} in {ids.height:,} rows. Do several rows come from one subject?"
-        yield Problem(message, "cluster_column", answers)
-        return
-
-
-def _could_be_subject(rows: Rows, column: DataColumn) -> bool:
-    is_named = names.is_subject(column.name) or (names.ends_in_id(column.name) and column.distinct > 2)
-    if not is_named or names.is_trait(column.name) or names.is_split(column.name):
-        return False
-    never_repeats = column.is_rising and rows.table.is_sampled_throughout
-    return not never_repeats
-
-
-def _ids_in_use(rows: Rows, column: DataColumn) -> pl.DataFrame:
-    """The code of each ID that is not missing, followed by those of the groups within which it may start again."""
-    codes, values = rows.codes(column)
-    is_known = ~are_missing(values)[codes]
-    # Another ID may just start again in each group. A subject in two groups makes the pooled rows dependent.
-    groups = [] if names.is_subject(column.name) else [*rows.roles.taken["group_column"], *_splits(rows)]
-    group_codes = [rows.codes(group)[0] for group in groups]
-    return pl.DataFrame([codes, *group_codes]).filter(rows.mask & is_known)

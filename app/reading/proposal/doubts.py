@@ -1,6 +1,6 @@
 """Doubts that arise once the rows are read. Each is a small function, and DOUBTS lists them.
 
-Those about particular rows are here.
+Those about particular rows and values are here.
 """
 
 from collections import Counter
@@ -9,15 +9,21 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...cases import OmissionKind
-from ...errors import Answer, BadLine, Problem
-from ...text import counted
+from ...errors import Answer, BadLine, InputError, Problem
+from ...stats.estimate import exact_text
+from ...text import counted, listed, quoted
 from ..numbers import UNSAVED_FORMULA
+from ..options import NONE
 from .causes import Cause
-from .column_doubts import about_counts, about_pooling, about_subjects, about_weights
+from .column_doubts import about_counts, about_weights
+from .missing_codes import suspected_codes
+from .repeat_doubts import about_repeats
+from .rival_results import about_predictions
 from .rows import LINES_QUOTED, Rows
 from .truth_doubts import about_confidence, about_truth
 
 _LIMITS_QUOTED = 3
+_SPELLINGS_QUOTED = 3
 _ROWS_FOR_EACH_SKIPPED = 5  # skipping is offered for up to a fifth of the rows
 
 
@@ -31,6 +37,46 @@ def about_limits(rows: Rows) -> Iterator[Problem]:
         "Read them as half or twice the limit, which keeps their rank", {"beyond_limit": ()}, is_likely=True
     )
     yield Problem(message, "beyond_limit", [answer], rows.quote(beyond_limit[:_LIMITS_QUOTED], "beyond a limit"))
+
+
+def about_missing_codes(rows: Rows) -> Iterator[Problem]:
+    """Whether a score such as -999 stands for a missing one."""
+    stated = rows.options.missing
+    if any(text.strip().lower() == NONE for text in stated):
+        return
+    codes_of = {column: suspected_codes(rows.kept(rows.numbers[column].values)) for column in rows.score_columns}
+    titles = [column.title for column, codes in codes_of.items() if codes]
+    if not titles:
+        return
+    texts = [exact_text(code) for code in sorted(set().union(*codes_of.values()))]
+    everywhere = ", in every column of scores" if len(titles) < len(codes_of) else ""
+    answers = (
+        Answer(f"Leave out {listed(texts)} as missing{everywhere}", {"missing": (*stated, *texts)}, not everywhere),
+        Answer("Use them as scores", {"missing": (*stated, NONE)}),
+    )
+    message = f"Far from the other scores in {quoted(titles)} lies {listed(texts, 'or')}. Is that a code for missing?"
+    yield Problem(message, "missing", answers)
+
+
+def about_spellings(rows: Rows) -> Iterator[Problem]:
+    """Whether groups such as north and North are one."""
+    column = rows.roles.first("group_column")
+    if not column or rows.options.group_spellings:
+        return
+    try:
+        commonest_of = rows.other_spellings(column)
+    except InputError:  # too many groups are refused later, since the answers to other doubts may leave fewer
+        return
+    if not commonest_of:
+        return
+    pairs = [f"{quoted(spelling)} beside {quoted(commonest)}" for spelling, commonest in commonest_of.items()]
+    if len(pairs) > _SPELLINGS_QUOTED:
+        pairs[_SPELLINGS_QUOTED:] = [f"{len(pairs) - _SPELLINGS_QUOTED:,} more"]
+    answers = (
+        Answer("Merge them, under the commonest spelling", {"group_spellings": ("merge",)}, is_likely=True),
+        Answer("Keep them as separate groups", {"group_spellings": ("keep",)}),
+    )
+    yield Problem(f"{quoted(column.title)} has {listed(pairs)}. Is that the same group?", "group_spellings", answers)
 
 
 def about_hidden_rows(rows: Rows) -> Iterator[Problem]:
@@ -100,10 +146,12 @@ def about_nothing_left(rows: Rows) -> Iterator[Problem]:
 DOUBTS = (
     about_truth,
     about_confidence,
+    about_predictions,
     about_counts,
     about_weights,
-    about_pooling,
-    about_subjects,
+    about_repeats,
+    about_spellings,
+    about_missing_codes,
     about_limits,
     about_hidden_rows,
     about_bad_rows,

@@ -1,10 +1,15 @@
-"""Groups' names in natural order, and their dates if that is what they are."""
+"""Groups' names: their spellings, their natural order, and their dates if that is what they are."""
 
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
+import numpy as np
+
+from ...stats.counts import Floats
 from ..numbers import parse_texts
+from .categories import Categories
+from .sides import likeness
 
 MOST_GROUPS = 1_000
 MISSING_GROUP = "(missing)"
@@ -27,6 +32,18 @@ _DATE_FORMATS = (
 _MONTH_FORMATS = ("%b", "%B")
 _YEAR_OR_QUARTER = re.compile(r"(?P<year>(?:19|20)\d\d)(?:[- ]?Q(?P<quarter>[1-4]))?")
 _MOST_DIGITS = 18  # int() refuses very long runs of them
+
+
+def other_spellings(groups: Categories, skipping: np.ndarray, count: Floats | None) -> dict[str, str]:
+    """The commonest spelling of each name that has a commoner one, outside some rows."""
+    key_of = {name: likeness(name).replace(" ", "") for name in groups.names if name}
+    if len(set(key_of.values())) == len(key_of):
+        return {}
+    cases = groups.tally(skipping, count)
+    commonest: dict[str, str] = {}
+    for name in sorted(cases, key=lambda name: (-cases[name], name)):
+        commonest.setdefault(key_of[name], name)
+    return {name: commonest[key_of[name]] for name in sorted(cases) if name != commonest[key_of[name]]}
 
 
 def dates_of(names: Sequence[str]) -> dict[str, date] | None:

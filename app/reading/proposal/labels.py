@@ -59,7 +59,8 @@ def _sides_by_positives(
     matches = matching(options.positive, cases)
     stated = list(dict.fromkeys(labels[0] for labels in matches.values() if len(labels) == 1))
     strays = _strays(kept, stated, cases, closing)
-    classes = [label for label in kept if label not in strays]
+    thirds = _third_labels([label for label in kept if label not in strays], stated)
+    classes = [label for label in kept if label not in strays and label not in thirds]
 
     positive = stated
     left_out = list(ignored)
@@ -78,6 +79,8 @@ def _sides_by_positives(
         if strays:
             doubts.append(_ask_about_strays(strays, classes, options))
             left_out += strays
+        if thirds:
+            doubts.append(_ask_about_third_labels(thirds, classes, positive, options))
     return Sides.of(cases, positive, left_out, doubts, _notices(cases, positive, left_out, options))
 
 
@@ -118,6 +121,29 @@ def _ask_about_strays(strays: list[str], classes: list[str], options: LabelOptio
         Answer(f"Count {quoted(strays)} as negative", {"exact_labels": ()}),
     )
     message = f"{quoted(strays)} may not be a class, beside {quoted(classes)}. What does it mean?"
+    return Problem(message, "ignore_label", answers)
+
+
+def _third_labels(labels: list[str], stated: list[str]) -> list[str]:
+    """The other labels beside a usual pair of words. Beside 0 and 1, a 2 is as likely to be a grade."""
+    present = {likeness(label) for label in labels}
+    like_stated = {likeness(label) for label in stated}
+    for pair in names.LABEL_PAIRS:
+        is_the_contrast = not stated or len(like_stated.intersection(pair)) == 1
+        if present.issuperset(pair) and is_the_contrast and not is_number(pair[0]):
+            return [label for label in labels if likeness(label) not in like_stated.union(pair)]
+    return []
+
+
+def _ask_about_third_labels(
+    thirds: list[str], classes: list[str], positive: list[str], options: LabelOptions
+) -> Problem:
+    answers = (
+        Answer(f"Leave out {quoted(thirds)}", {"ignore_label": (*options.ignore_label, *thirds)}),
+        Answer(f"Count {quoted(thirds)} as positive", {"positive": (*positive, *thirds)}),
+        Answer(f"Count {quoted(thirds)} as negative", {"exact_labels": ()}),
+    )
+    message = f"Beside {quoted(classes)}, the labels include {quoted(thirds)}. How should that count?"
     return Problem(message, "ignore_label", answers)
 
 

@@ -1,23 +1,25 @@
 """The strict read: every row's values in the columns chosen, and each row that is not used, with its cause."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from ...cases import LINES_LISTED, Omission, OmissionKind, kept
-from ...errors import BadLine, TooLarge, refusal
+from ...errors import BadLine, InputError, TooLarge, refusal
 from ...settings import Limits
 from ...stats.counts import MAX_COUNT, Floats
 from ...text import clipped, quoted
 from ..codes import Encoded, encode
 from ..formats.cells import as_text
 from ..options import ReadOptions
-from ..table import NO_ROWS, DataTable, Wanted
+from ..table import NO_ROWS, DataTable, Provenance, Wanted
 from .categories import Categories, by_value, tidy, tidy_names
 from .causes import Cause
 from .columns import DataColumn
-from .groups import MOST_GROUPS
+from .groups import MOST_GROUPS, other_spellings
+from .missing_codes import stated_codes, without_codes
 from .roles import CLASS_ROLES, NUMERIC_ROLES, Roles
 
 LINES_QUOTED = 10
@@ -32,7 +34,7 @@ class Rows:
         self.table = table
         self.roles = roles
         self.options = options
-        self._limits = limits
+        self.most_labels = limits.max_labels
 
         numeric = [column for role in (*NUMERIC_ROLES, *CLASS_ROLES) for column in roles.taken[role]]
         not_words = {*roles.unused, *numeric}
@@ -41,6 +43,9 @@ class Rows:
         self.loaded = table.read(wanted)
         self.height = self.loaded.height
         self.numbers = {column: self.loaded.numbers[column.index] for column in numeric}
+        self.score_columns = [column for role in ("score_column", *CLASS_ROLES) for column in roles.taken[role]]
+        if codes := stated_codes(options.missing):
+            self.numbers |= {column: without_codes(self.numbers[column], codes) for column in self.score_columns}
         self.doubts = [*self.loaded.doubts, *(doubt for numbers in self.numbers.values() for doubt in numbers.doubts)]
 
         self.left_out: dict[Cause, np.ndarray] = {}
@@ -61,16 +66,41 @@ class Rows:
         return np.where(is_usable, values, 1.0)
 
     def codes(self, column: DataColumn) -> Encoded:
-        """Any column's codes and their values. One that has no role is loaded when it is first asked for."""
+        """The codes and their values, of a column that has a role or that `spare_codes` has given."""
         if column not in self._encoded:
-            loaded = self.loaded if column.index in self.loaded.columns else self.table.read(Wanted([column.index]))
-            self._encoded[column] = encode(loaded.columns[column.index])
+            self._encoded[column] = encode(self.loaded.columns[column.index])
         return self._encoded[column]
+
+    def spare_codes(self, columns: Sequence[DataColumn]) -> dict[DataColumn, Encoded]:
+        """The codes of those that can be read, among some columns with no role and few values."""
+        unread = [column for column in columns if column not in self._encoded]
+        for column, cells in self._read_spare(unread, lambda indices: Wanted(words=indices)).items():
+            self._encoded[column] = encode(cells)
+        return {column: self._encoded[column] for column in columns if column in self._encoded}
+
+    def spare_ids(self, columns: Sequence[DataColumn]) -> dict[DataColumn, pl.Series]:
+        """The cells of those that can be read, among some columns with no role and many values."""
+        return self._read_spare(columns, lambda indices: Wanted(ids=indices))
+
+    def _read_spare(
+        self, columns: Sequence[DataColumn], wanted: Callable[[list[int]], Wanted]
+    ) -> dict[DataColumn, pl.Series]:
+        """The cells of each column, in one read. One that cannot be read must not matter, and is passed over."""
+        if not columns:
+            return {}
+        try:
+            loaded = self.table.read(wanted([column.index for column in columns]))
+        except InputError:
+            if len(columns) == 1:
+                return {}
+            half = len(columns) // 2
+            return self._read_spare(columns[:half], wanted) | self._read_spare(columns[half:], wanted)
+        return {column: loaded.columns[column.index] for column in columns}
 
     def categories(self, column: DataColumn) -> Categories:
         """A column of labels or of predictions."""
         if column not in self._categories:
-            most = self._limits.max_labels
+            most = self.most_labels
             encoded = self._within_limit(column, most)
             if encoded is None:
                 raise TooLarge(_too_many_values(column), f"{most:,}", "max_labels", _WRONG_COLUMN)
@@ -79,6 +109,22 @@ class Rows:
         return self._categories[column]
 
     def groups(self, column: DataColumn) -> Categories:
+        """A column of groups' names, with the commonest spelling of each if the user chose to merge them."""
+        groups = self._groups_as_written(column)
+        if self.options.group_spellings != "merge":
+            return groups
+        commonest_of = self.other_spellings(column)
+        return Categories(groups.codes, [name and commonest_of.get(name, name) for name in groups.names])
+
+    def other_spellings(self, column: DataColumn) -> dict[str, str]:
+        """The commonest spelling of each group that has a commoner one. Two files are never one group."""
+        if column.provenance is Provenance.PART_NAME:
+            return {}
+        # A group is listed even if none of its rows can be used, but not if they were never wanted.
+        unwanted = [rows for cause, rows in self.left_out.items() if not cause.is_of_a_group]
+        return other_spellings(self._groups_as_written(column), np.concatenate([self.not_cases, *unwanted]), self.count)
+
+    def _groups_as_written(self, column: DataColumn) -> Categories:
         """A column of groups' names. Unlike labels, numbers stay as they were written."""
         encoded = self._within_limit(column, MOST_GROUPS)
         if encoded is None:

@@ -9,7 +9,8 @@ from .. import names
 from ..options import MOST_SCORES, ReadOptions
 from .candidates import is_bookkeeping, narrowed, only, without_ids
 from .columns import DataColumn
-from .roles import Roles, answer_with
+from .rival_results import ask_result_or_score, rival_results
+from .roles import Roles
 
 _MOST_VERDICTS_OFFERED = 4
 
@@ -49,8 +50,8 @@ def _propose_score(
     label = roles.first("label_column")
     possible = pool if len(pool) == 1 else numeric
     candidates = narrowed(possible, lambda column: not is_bookkeeping(column), _is_more_than_codes)
-    if label and (results := _rival_results(pool, candidates)):
-        _ask_result_or_score(roles, results, candidates)
+    if label and (results := rival_results(label, pool, candidates)):
+        ask_result_or_score(roles, results, candidates)
     elif score := only(candidates) or _only_model_output(candidates):
         is_prediction = label and _is_predicted_class(score, label, options)
         roles.taken["prediction_column" if is_prediction else "score_column"].append(score)
@@ -93,26 +94,6 @@ def _likely_score(candidates: Sequence[DataColumn], has_header: bool) -> DataCol
     if predicted or not has_header:
         return predicted
     return only(column for column in candidates if not names.is_trait(column.name))
-
-
-def _rival_results(pool: Sequence[DataColumn], candidates: Sequence[DataColumn]) -> list[DataColumn]:
-    """The columns named as yes/no results, if no candidate is named as a score: it may be an age or a timing."""
-    results = [
-        column
-        for column in pool
-        if column.distinct == 2 and not column.is_graded and names.mentions_verdict(column.name)
-    ]
-    if any(column in results or names.mentions_score(column.name) for column in candidates):
-        return []
-    return results
-
-
-def _ask_result_or_score(roles: Roles, results: Sequence[DataColumn], scores: Sequence[DataColumn]) -> None:
-    scores_are_traits = all(names.is_trait(column.name) for column in scores)
-    results_are_outputs = all(names.is_model_output(column.name) for column in results)
-    likely = only(results) if scores_are_traits or results_are_outputs else None
-    message = f"Is {quoted([column.title for column in results], joint='or')} the test to judge, or is there a score?"
-    roles.ask(message, "prediction_column", results, likely, [answer_with("score_column", column) for column in scores])
 
 
 def _propose_prediction(roles: Roles, verdicts: Sequence[DataColumn]) -> None:
