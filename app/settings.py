@@ -25,7 +25,7 @@ class Limits:
     max_workbook_mb: float = 200
     max_line_mb: float = 1
     max_rows: int = 20_000_000
-    max_columns: int = 1_000
+    max_columns: int = 20_000
     max_labels: int = 1_000
 
     @classmethod

@@ -1,6 +1,7 @@
 """A list, an array or a pandas column, as a polars Series in which a missing value is null or NaN."""
 
 import math
+from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import refusal
+from .cells import LONGEST_LIST, unusable
 
 # Values of NumPy's dtype.kind, which pandas' own types have too.
 _NUMBER_KINDS = ("i", "u", "f")
@@ -31,7 +33,7 @@ def as_series(values: Any, name: str) -> pl.Series:
         return pl.Series(array.astype(np.float32))
     if array.dtype.kind in _KINDS_THAT_POLARS_TAKES:
         return pl.Series(array)
-    return _cell_by_cell(array)
+    return _cell_by_cell(array, name)
 
 
 def _is_pandas_text(values: Any) -> bool:
@@ -45,8 +47,11 @@ def _is_pandas_nullable_number(values: Any) -> bool:
 
 def _from_pandas_text(values: Any, name: str) -> pl.Series:
     """Only the distinct values are converted, so there is no loop over the rows."""
-    codes, distinct = values.factorize()  # a missing value's code is -1
-    distinct_then_null = as_series([*distinct, None], name)
+    try:
+        codes, distinct = values.factorize()  # a missing value's code is -1
+    except (TypeError, NotImplementedError):  # lists and dicts cannot be hashed
+        return _cell_by_cell(np.fromiter(values, object), name)
+    distinct_then_null = _cell_by_cell(np.fromiter([*distinct, None], object), name)
     return distinct_then_null.gather(np.where(codes < 0, len(distinct), codes))
 
 
@@ -63,8 +68,10 @@ def _one_dimensional(values: Any, name: str) -> np.ndarray:
     return array
 
 
-def _cell_by_cell(array: np.ndarray) -> pl.Series:
+def _cell_by_cell(array: np.ndarray, name: str) -> pl.Series:
     """Booleans or floats if all the cells that are present allow it, and otherwise text."""
+    if array.dtype.kind == _OBJECT_KIND and any(map(_is_collection, set(map(type, array)))):
+        return _from_collections(array, name)
     # The test stays inline, since a call for each of millions of cells would slow it.
     cells = [
         None if cell is None or (isinstance(cell, float) and math.isnan(cell)) or str(cell) in ("<NA>", "NaT") else cell
@@ -73,9 +80,33 @@ def _cell_by_cell(array: np.ndarray) -> pl.Series:
     present = [cell for cell in cells if cell is not None]
     if present and all(isinstance(cell, bool | np.bool_) for cell in present):
         return pl.Series([None if cell is None else bool(cell) for cell in cells])
-    if all(isinstance(cell, Real) for cell in present):
+    if all(isinstance(cell, Real) and not isinstance(cell, np.timedelta64) for cell in present):
         return pl.Series([None if cell is None else float(cell) for cell in cells], dtype=pl.Float64)
     texts = pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
     if array.dtype.kind == _DATE_KIND:
         return texts.str.replace(r"[T ]00:00:00[.0]*$", "")  # a date, without its midnight
     return texts
+
+
+def _is_collection(kind: type) -> bool:
+    return issubclass(kind, Collection) and not issubclass(kind, str | bytes)
+
+
+def _from_collections(array: np.ndarray, name: str) -> pl.Series:
+    """Short lists of numbers as such, and tuples as text. Any other collection is refused."""
+    kinds = set(filter(_is_collection, set(map(type, array))))
+    if all(issubclass(kind, tuple) for kind in kinds):  # such as the keys of groups
+        return _cell_by_cell(np.array([str(cell) if type(cell) in kinds else cell for cell in array], object), name)
+    lists: list[list[float] | None] = []
+    for cell in array:
+        if type(cell) not in kinds:
+            if not (cell is None or str(cell) in ("nan", "<NA>")):
+                raise unusable(name, "a mixture of lists and single values")
+            lists.append(None)
+            continue
+        numbers = cell.ravel() if isinstance(cell, np.ndarray) else cell
+        is_short_list = isinstance(numbers, list | tuple | np.ndarray) and len(numbers) <= LONGEST_LIST
+        if not (is_short_list and all(isinstance(number, Real) for number in numbers)):
+            raise unusable(name, type(cell).__name__)
+        lists.append([float(number) for number in numbers])
+    return pl.Series(lists, dtype=pl.List(pl.Float64))

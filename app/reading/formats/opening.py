@@ -1,6 +1,7 @@
 """Opens a file of any format that Fourfold reads, or a data frame, as a DataTable."""
 
 import io
+from collections.abc import Sized
 from pathlib import Path
 from typing import IO, Any
 
@@ -10,7 +11,6 @@ from ...errors import refusal
 from ...files import size_of
 from ...settings import Limits
 from ..options import LayoutOptions
-from .arrays import as_series
 from .decode import to_text
 from .json_table import JsonTable, is_json
 from .parquet import ParquetTable, is_parquet
@@ -54,7 +54,9 @@ def open_frame(frame: Any, limits: Limits) -> SingleTable:
     names = [str(name) for name in frame]
     columns = [column for _, column in frame.items()]
     if isinstance(frame, dict):
-        columns = [as_series(column, name) for name, column in zip(names, columns, strict=True)]
+        for name, column in zip(names, columns, strict=True):
+            if not isinstance(column, Sized) or isinstance(column, str):
+                raise refusal("It must have one value for each case.", name)
         if len({len(column) for column in columns}) > 1:
             raise refusal("The columns differ in length.")
     return FrameTable(names, columns, limits)

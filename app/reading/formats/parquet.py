@@ -1,25 +1,28 @@
 """A Parquet file. Only the columns in use are loaded, and the limits hold for what they unpack to."""
 
 import io
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 import polars as pl
 
-from ...errors import refusal
+from ...errors import InputError, refusal
 from ...settings import MEGABYTE, Limits
-from ..table import HEAD_ROWS, LONGEST_CELL, Loaded
-from .cells import as_text
-from .parquet_footer import FOOTER_ERRORS, MAGIC, read_footer
-from .single_table import SingleTable
-from .typed_table import loaded
+from ..table import HEAD_ROWS, Loaded
+from .cells import LONGEST_LIST, is_plain, simplified, unusable
+from .parquet_excerpt import first_pages, read_excerpt
+from .parquet_footer import FOOTER_ERRORS, MAGIC, Chunk, ParquetColumn, RowGroup, read_footer
+from .times import with_arrow_type
+from .typed_table import COLUMNS_SAMPLED_TOGETHER, UNPACKS_TOO_FAR, TypedTable, loaded
 
 _DAMAGED = "This Parquet file is damaged or incomplete. Write it again."
-_TOO_LARGE = "The columns in use unpack to more than"
+_READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, *FOOTER_ERRORS)
 _LARGEST_SAMPLED = 100 * MEGABYTE
+
+_Head = list[list[Chunk]]  # a column's chunks in each of the first row groups, cut short where they can be
 
 
 def is_parquet(start: bytes) -> bool:
@@ -28,78 +31,144 @@ def is_parquet(start: bytes) -> bool:
     return start.startswith(MAGIC) and next_byte < b" "
 
 
-class ParquetTable(SingleTable):
+class ParquetTable(TypedTable):
     is_sampled_throughout = False
 
     def __init__(self, source: Path | IO[bytes] | bytes, limits: Limits) -> None:
         self._source = source
         self._limits = limits
-        try:
-            with self._opened() as file:
-                self._footer = read_footer(io.BytesIO(file) if isinstance(file, bytes) else file)
-            with self._opened() as file:
-                self._schema = pl.scan_parquet(file).collect_schema()
-        except (pl.exceptions.PolarsError, *FOOTER_ERRORS) as error:
-            raise refusal(_DAMAGED) from error
-        limits.check_rows(self._footer.rows)
-        limits.check_columns(len(self._schema))
-        self.names = list(self._schema)
-        self.is_all_sampled = self._footer.rows <= HEAD_ROWS
+        with self._reading() as file:
+            self._footer = read_footer(file)
+        self._columns = self._footer.columns
+        self._height = self._footer.rows
+        limits.check_rows(self._height)
+        super().__init__([column.name for column in self._columns], limits)
+        self.is_all_sampled = self._height <= HEAD_ROWS
         self.held_bytes = len(source) if isinstance(source, bytes) else 0
 
-    def sample(self, index: int) -> list[str]:
-        name = self.names[index]
-        return as_text(self._head[name]) if name in self._head.columns else []
-
     def load(self, words: Sequence[int], numbers: Mapping[int, str | None]) -> Loaded:
-        indices = (*words, *numbers)
-        names = [self.names[index] for index in indices]
-        self._limits.check_size(sum(self._footer.unpacked_bytes[name] for name in names), _TOO_LARGE)
-        with self._opened() as file:
-            frame = _collect(pl.scan_parquet(file).select(pl.selectors.by_name(names)))
+        indices = list(dict.fromkeys((*words, *numbers)))
+        columns = [self._columns[index] for index in indices]
+        with self._reading() as file:
+            for column in columns:
+                if type_name := self._unreadable_type(column):
+                    raise unusable(column.name, type_name)
+            self._limits.check_size(sum(map(self._loaded_bytes, columns)), UNPACKS_TOO_FAR)
+            row_groups = [
+                RowGroup(group.rows, [group.chunks[leaf] for column in columns for leaf in column.leaves])
+                for group in self._footer.row_groups
+            ]
+            stored = read_excerpt(file, columns, row_groups)
         # A dictionary lets every row share one long text, which costs its length each time it is looked at.
-        self._limits.check_size(_bytes_of_text(frame), _TOO_LARGE)
-        return loaded({index: frame[self.names[index]] for index in indices})
+        self._limits.check_size(sum(map(_bytes_of_text, stored)), UNPACKS_TOO_FAR)
+        return loaded(
+            {
+                index: self._usable(index, with_arrow_type(series, column.arrow_type))
+                for index, column, series in zip(indices, columns, stored, strict=True)
+            }
+        )
 
     @contextmanager
-    def _opened(self) -> Iterator[IO[bytes] | bytes]:
-        """What polars is to read. It never gets a path, in which it would look for patterns and partitions."""
-        if isinstance(self._source, Path):
-            with self._source.open("rb") as file:
-                yield file
-        else:
-            if not isinstance(self._source, bytes):
-                self._source.seek(0)
-            yield self._source
+    def _reading(self) -> Iterator[IO[bytes]]:
+        """The file, which is refused as damaged if reading it fails."""
+        source = self._source
+        try:
+            if isinstance(source, Path):
+                with source.open("rb") as file:
+                    yield file
+            else:
+                yield io.BytesIO(source) if isinstance(source, bytes) else source
+        except InputError:
+            raise
+        except _READ_ERRORS as error:
+            raise refusal(_DAMAGED) from error
 
-    @cached_property
-    def _head(self) -> pl.DataFrame:
-        with self._opened() as file:
-            head = pl.scan_parquet(file).select(pl.selectors.by_name(self._names_to_sample())).head(HEAD_ROWS)
-            return _collect(head.with_columns(pl.selectors.string().str.head(LONGEST_CELL)))
+    def _unreadable_type(self, column: ParquetColumn) -> str | None:
+        if column.has_lists and not column.unreadable_type:
+            values = sum(chunk.values for chunk in self._footer.chunks_of(column))
+            if values > LONGEST_LIST * len(column.leaves) * self._height:
+                return "list"
+        return column.unreadable_type
 
-    def _names_to_sample(self) -> list[str]:
-        """The columns that fit within the limit, from the smallest up.
+    def _loaded_bytes(self, column: ParquetColumn) -> int:
+        return sum(map(column.loaded_bytes, self._footer.chunks_of(column)))
 
-        A page is unpacked whole for its first rows, so vast columns are left out of the sample.
-        """
-        sizes = self._footer.first_group_bytes
-        room = self._limits.upload_bytes
-        names = []
-        for name in sorted(self.names, key=lambda name: sizes[name]):
-            room -= sizes[name]
-            if room > 0 and (sizes[name] < _LARGEST_SAMPLED or self._schema[name].is_numeric()):
-                names.append(name)
-        return names
+    def _sampled(self, indices: range) -> dict[int, pl.Series]:
+        with self._reading() as file:
+            heads = self._affordable({index: self._head(file, index) for index in indices if self._can_show(index)})
+            try:
+                stored = self._read_heads(file, heads)
+            except _READ_ERRORS:  # one column that polars cannot read must not hide the others
+                stored = {}
+                for index, head in heads.items():
+                    with suppress(*_READ_ERRORS):
+                        stored |= self._read_heads(file, {index: head})
+                if not stored:
+                    raise
+        return {
+            index: simplified(with_arrow_type(series, self._columns[index].arrow_type))
+            for index, series in stored.items()
+            if is_plain(series) and not self._is_vast_text(series)
+        }
+
+    def _can_show(self, index: int) -> bool:
+        """Whether the column could be loaded. One that has a sample may be loaded without being chosen."""
+        column = self._columns[index]
+        if self._unreadable_type(column):
+            return False
+        is_number = column.has_only_numbers and not column.has_lists
+        return is_number or self._loaded_bytes(column) <= self._limits.upload_bytes
+
+    def _is_vast_text(self, head: pl.Series) -> bool:
+        """Whether the whole column would pass the limit, to judge by its head."""
+        return _bytes_of_text(head) * self._height > self._limits.upload_bytes * len(head)
+
+    def _first_groups(self) -> Iterator[RowGroup]:
+        rows = 0
+        for group in self._footer.row_groups:
+            if rows >= HEAD_ROWS:
+                return
+            yield group
+            rows += group.rows
+
+    def _head(self, file: IO[bytes], index: int) -> _Head:
+        column = self._columns[index]
+        head = [[group.chunks[leaf] for leaf in column.leaves] for group in self._first_groups()]
+        if column.has_lists:  # its pages do not say how many rows they hold
+            return head
+        with suppress(*FOOTER_ERRORS):
+            head = [[first_pages(file, chunk, HEAD_ROWS) for chunk in chunks] for chunks in head]
+        return head
+
+    def _affordable(self, heads: Mapping[int, _Head]) -> dict[int, _Head]:
+        """The heads that fit these columns' share of the limit, from the smallest up. A page is unpacked whole."""
+        growth = {}
+        for index, head in heads.items():
+            column = self._columns[index]
+            chunks = [chunk for in_group in head for chunk in in_group]
+            size = sum(map(column.loaded_bytes, chunks))
+            if size < _LARGEST_SAMPLED or (column.has_only_numbers and not column.has_lists):
+                growth[index] = size - sum(chunk.stored_bytes for chunk in chunks)
+        room = self._limits.upload_bytes // math.ceil(len(self.names) / COLUMNS_SAMPLED_TOGETHER)
+        affordable = {}
+        for index in sorted(growth, key=lambda index: growth[index]):
+            room -= growth[index]
+            if room > 0:
+                affordable[index] = heads[index]
+        return affordable
+
+    def _read_heads(self, file: IO[bytes], heads: Mapping[int, _Head]) -> dict[int, pl.Series]:
+        if not heads:
+            return {}
+        row_groups = [
+            RowGroup(group.rows, [chunk for head in heads.values() for chunk in head[place]])
+            for place, group in enumerate(self._first_groups())
+        ]
+        columns = [self._columns[index] for index in heads]
+        return dict(zip(heads, read_excerpt(file, columns, row_groups, HEAD_ROWS), strict=True))
 
 
-def _collect(query: pl.LazyFrame) -> pl.DataFrame:
-    try:
-        return query.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise refusal(_DAMAGED) from error
-
-
-def _bytes_of_text(frame: pl.DataFrame) -> int:
-    texts = (column for column in frame if column.dtype == pl.String)
-    return sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in texts)
+def _bytes_of_text(column: pl.Series) -> int:
+    if column.dtype not in (pl.String, pl.Binary):
+        return 0
+    return int(column.cast(pl.Binary).bin.size().cast(pl.Int64).sum())
