@@ -1,5 +1,6 @@
 """A whole column of numbers. Plain ones are taken at once, and only the others are looked at closely."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,13 @@ import polars as pl
 
 from ..errors import Answer, Problem
 from ..text import quoted
-from . import numbers
-from .formats.cells import as_strings
+from . import money, numbers
+from .probability_pairs import about_pairs
 from .table import NO_ROWS, Measurements
 
 _FLOAT32_DECIMALS = 6
 _MARK_NAMES = {".": "point", ",": "comma"}
+_SEVERAL_VALUES = "(several values)"
 _CELL = pl.col("cell")
 _VALUE = pl.col("value")
 
@@ -37,6 +39,11 @@ class Notation:
         return numbers.unit_of(self._cells)
 
     @cached_property
+    def favours_point(self) -> bool:
+        """Whether 1.250 is taken as about one. It is so between commas, but money seldom has three decimals."""
+        return self.separator == "," and not any(re.search(money.CURRENCY, cell) for cell in self._cells)
+
+    @cached_property
     def bare_cells(self) -> pl.Series:
         return pl.Series([numbers.bare(cell, self.unit) for cell in self._cells], dtype=pl.String)
 
@@ -49,7 +56,7 @@ class Notation:
         is_telling = self.separator == "," or any("." in cell or "," in cell for cell in self.bare_cells)
         if not is_telling:
             return None
-        mark, _ = numbers.settle_mark(self.bare_cells, self.separator == ",")
+        mark, _ = numbers.settle_mark(self.bare_cells, self.favours_point)
         return mark
 
     @property
@@ -63,6 +70,10 @@ class Notation:
 
 def measure(column: pl.Series, unread: pl.DataFrame | None, notation: Notation) -> Measurements:
     """The numbers in a loaded column. `unread` has the text of those that loading it could not read."""
+    if about_both_classes := about_pairs(column, notation.title):
+        no_numbers = np.full(len(column), np.nan)
+        every_row = np.arange(len(column))
+        return Measurements(no_numbers, every_row, every_row, NO_ROWS, NO_ROWS, doubts=[about_both_classes])
     if column.dtype.is_nested():
         column = _unnested(column)
     is_typed = column.dtype.is_numeric() or column.dtype in (pl.Boolean, pl.Null)
@@ -72,12 +83,14 @@ def measure(column: pl.Series, unread: pl.DataFrame | None, notation: Notation) 
 
 
 def _unnested(column: pl.Series) -> pl.Series:
-    """The number in each list of one. Anything else that is nested becomes text, to be quoted as unreadable."""
-    if column.dtype != pl.Struct:
-        lists = column.cast(pl.List(pl.Float64), strict=False)
-        if lists.list.len().max() == 1:
-            return lists.list.first()
-    return as_strings(column)
+    """The value in each list of one. Anything else that is nested becomes a text that is no number."""
+    if isinstance(column.dtype, pl.Array) and column.dtype.size == 1:
+        column = column.arr.first()
+    elif isinstance(column.dtype, pl.List) and column.list.len().max() == 1:
+        column = column.list.first()
+    else:
+        return pl.select(pl.when(column.is_not_null()).then(pl.lit(_SEVERAL_VALUES))).to_series()
+    return _unnested(column) if column.dtype.is_nested() else column
 
 
 def _read_typed(column: pl.Series) -> Measurements:
@@ -101,7 +114,7 @@ def _read_text(column: pl.Series, unread: pl.DataFrame | None, notation: Notatio
     if not unread.height:
         return Measurements(column.to_numpy(), NO_ROWS, NO_ROWS, NO_ROWS, NO_ROWS)
 
-    odd = _with_bare_numbers(unread, notation.unit)
+    odd = numbers.with_bare_numbers(unread, notation.unit)
     mark = notation.stated_mark
     doubt = None
     if not mark:
@@ -109,6 +122,12 @@ def _read_text(column: pl.Series, unread: pl.DataFrame | None, notation: Notatio
     odd = odd.lazy().with_columns(value=numbers.parse(pl.col("bare"), mark), missing=numbers.missing(_CELL)).collect()
     is_beyond_limit = _CELL.str.contains(numbers.BEYOND_LIMIT) & _VALUE.is_not_null()
     odd = odd.with_columns(value=pl.when(is_beyond_limit).then(_past_the_limit()).otherwise(_VALUE))
+
+    units = _currencies(odd)
+    if notation.unit:
+        units.insert(0, notation.unit)
+    doubts = [doubt] if doubt else []
+    doubts += _about_units(notation.title, units) + _about_brackets(notation.title, odd, len(column))
 
     def rows_where(condition: pl.Expr) -> np.ndarray:
         return odd.filter(condition)["row"].to_numpy().astype(np.intp)
@@ -121,8 +140,8 @@ def _read_text(column: pl.Series, unread: pl.DataFrame | None, notation: Notatio
         blank=rows_where(_CELL == ""),
         garbled=rows_where(_VALUE.is_null() & ~pl.col("missing")),
         beyond_limit=rows_where(is_beyond_limit),
-        unit=notation.unit,
-        doubts=[doubt] if doubt else [],
+        unit=units[0] if units else "",
+        doubts=doubts,
     )
 
 
@@ -134,11 +153,28 @@ def _read_plain_cells(texts: pl.Series, notation: Notation) -> tuple[pl.Series, 
     return values, cells.with_row_index("row").filter(~is_read)
 
 
-def _with_bare_numbers(unread: pl.DataFrame, unit: str) -> pl.DataFrame:
-    """The cells trimmed, and in `bare` without brackets, a limit's sign or the unit."""
-    trimmed = unread.with_columns(cell=_CELL.fill_null("").str.strip_chars())
-    unwrapped = _CELL.str.replace(numbers.WRAPPED, "$1").str.replace(numbers.BEYOND_LIMIT, "")
-    return trimmed.with_columns(bare=unwrapped.str.strip_suffix(unit).str.strip_chars())
+def _currencies(odd: pl.DataFrame) -> list[str]:
+    """The currencies that were written with the numbers that could be read."""
+    amounts = odd.filter(_VALUE.is_not_null())["cell"]
+    amounts = amounts.filter(amounts.str.contains(money.CURRENCY))
+    return amounts.str.extract(money.CURRENCY).unique(maintain_order=True).to_list()
+
+
+def _about_units(title: str, units: list[str]) -> list[Problem]:
+    if len(units) < 2:
+        return []
+    return [Problem(f"{quoted(title)} mixes {quoted(units)}. Convert its amounts to one currency.")]
+
+
+def _about_brackets(title: str, odd: pl.DataFrame, height: int) -> list[Problem]:
+    """A fault if every number is in brackets, which then need not mean that it is negative."""
+    if odd.height < height:
+        return []
+    cells = odd.filter(_VALUE.is_not_null())["cell"]
+    if cells.is_empty() or not cells.str.starts_with("(").all():
+        return []
+    advice = "Remove the brackets, and write a minus sign if they mean that it is negative."
+    return [Problem(f"Every number in {quoted(title)} is in brackets, as in {quoted(cells[0])}. {advice}")]
 
 
 def _past_the_limit() -> pl.Expr:
@@ -151,7 +187,7 @@ def _past_the_limit() -> pl.Expr:
 
 def _final_mark(notation: Notation, odd_cells: pl.Series) -> tuple[str, Problem | None]:
     """The mark that the whole column settles on, with a doubt unless it is the one that the quick pass assumed."""
-    mark, ambiguous_cell = numbers.settle_mark(pl.concat([notation.bare_cells, odd_cells]), notation.separator == ",")
+    mark, ambiguous_cell = numbers.settle_mark(pl.concat([notation.bare_cells, odd_cells]), notation.favours_point)
     if mark and notation.mark in (None, mark):
         return mark, None
     return ".", _ask_about_mark(notation.title, ambiguous_cell)

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from . import money
+
 MISSING = frozenset(
     {"", "na", "<na>", "n/a", "nan", "-nan", "null", "\\n", "?", "."}
     | {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"}
@@ -64,7 +66,7 @@ def unit_of(cells: Sequence[str]) -> str:
 def _unit_after_number(cell: str) -> str:
     if len(cell) > _LONGEST_WITH_UNIT or is_number(cell):
         return ""
-    found = _WITH_UNIT.match(re.sub(BEYOND_LIMIT, "", cell))
+    found = _WITH_UNIT.match(re.sub(BEYOND_LIMIT, "", money.in_ascii(cell)))
     if found is None:
         return ""
     number, unit = found.groups()
@@ -72,11 +74,24 @@ def _unit_after_number(cell: str) -> str:
 
 
 def bare(cell: str, unit: str = "") -> str:
-    """A cell without the brackets, the limit's sign or the unit that its number may have."""
+    """A cell without the brackets, the limit's sign, the currency or the unit that its number may have."""
     if len(cell) > _LONGEST_WRAPPED or is_number(cell):
         return cell
-    unwrapped = re.sub(WRAPPED, r"\1", cell)
-    return re.sub(BEYOND_LIMIT, "", unwrapped).removesuffix(unit).strip()
+    unwrapped = re.sub(WRAPPED, r"\1", money.in_ascii(cell))
+    return money.amount(re.sub(BEYOND_LIMIT, "", unwrapped).removesuffix(unit).strip())
+
+
+def with_bare_numbers(cells: pl.DataFrame, unit: str) -> pl.DataFrame:
+    """The column `cell` trimmed and in ASCII digits, and beside it `bare`, as that function gives it."""
+    cell = pl.col("cell")
+    cells = cells.with_columns(cell.fill_null("").str.strip_chars())
+    if cells["cell"].str.contains(money.OTHER_FORM).any():
+        cells = cells.with_columns(money.column_in_ascii(cell))
+    unwrapped = cell.str.replace(WRAPPED, "$1").str.replace(BEYOND_LIMIT, "")
+    cells = cells.with_columns(bare=unwrapped.str.strip_suffix(unit).str.strip_chars())
+    if cells["bare"].str.contains(money.SIGN_OF_MONEY).any():
+        cells = cells.with_columns(money.column_of_amounts(pl.col("bare")))
+    return cells
 
 
 def is_measurement(cell: str) -> bool:
