@@ -1,6 +1,7 @@
 """Cases made ready for every analysis: each score ranked once, for the whole and for each group."""
 
 import math
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ from .stats.variance import Spread
 from .stats.weights import go_by_class
 
 _WORTH_THREADS = 200_000  # rows
+_PERCENT_IN_NAME = re.compile(r"[%％]|(?<![a-z])(?:per ?cent(?:ages?|s)?|pct)(?![a-z])")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,21 @@ class Scored:
         """Whether every score lies from 0 to 1."""
         low, high = self.ranking.extremes()
         return 0 <= low <= high <= 1
+
+    @property
+    def is_named_as_percentage(self) -> bool:
+        """Whether its name has % or a word for it, as “Risk (%)” and “riskPct” do."""
+        return _PERCENT_IN_NAME.search(_CAMEL_HUMP.sub(" ", self.name).lower()) is not None
+
+    @property
+    def fits_percentages(self) -> bool:
+        """Whether every score lies from 0 to 100, and some are above 1."""
+        low, high = self.ranking.extremes()
+        return low >= 0 and 1 < high <= 100
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.is_named_as_percentage and self.fits_percentages
 
     @property
     def is_yes_no(self) -> bool:

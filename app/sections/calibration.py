@@ -1,7 +1,7 @@
 """Whether scores that claim to be probabilities can be taken at their word, and what using them would gain."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -13,8 +13,10 @@ from ..render.prose import Prose
 from ..render.style import at_prevalence, stated_percent
 from ..rules import Switch
 from ..stats.calibration import CALIBRATION_MEASURES, Calibrated, calibrate
+from ..stats.counts import Floats
 from ..stats.estimate import exact_text
 from ..stats.prevalence import NEEDS_BOTH_CLASSES
+from ..stats.ranking import Ranking
 from ..study import Scored
 from ..text import capitalised, quoted
 from .calibration_charts import decision_curve, reliability_plot
@@ -34,15 +36,24 @@ def why_not_probabilities(score: Scored) -> str | None:
     """A sentence on why the scores cannot be probabilities of the positive class. None if they can."""
     if score.is_prediction:
         return f"{quoted(score.name)} is a yes/no prediction, not a probability."
-    if not score.is_probability:
+    if not (score.is_probability or score.is_percentage):
         lowest, highest = score.ranking.extremes()
-        return (
-            f"Probabilities lie from 0 to 1, but {quoted(score.name)} runs"
-            f" from {exact_text(lowest)} to {exact_text(highest)}."
-        )
+        rule = "Percentages lie from 0 to 100" if score.is_named_as_percentage else "Probabilities lie from 0 to 1"
+        advice = " If these are percentages, put (%) in the column's header." if score.fits_percentages else ""
+        return f"{rule}, but {quoted(score.name)} runs from {exact_text(lowest)} to {exact_text(highest)}.{advice}"
     if score.direction != "higher":
         return "For probabilities of the positive class, higher scores mean positive. Change the direction."
     return None
+
+
+def _as_fractions(score: Scored) -> tuple[Ranking, Floats | None]:
+    """The score's ranking, and its value in each row, as probabilities from 0 to 1."""
+    if not score.is_percentage:
+        return score.ranking, score.values
+    positives = replace(score.ranking.positives, values=score.ranking.positives.values / 100)
+    negatives = replace(score.ranking.negatives, values=score.ranking.negatives.values / 100)
+    rows = None if score.values is None else score.values / 100
+    return Ranking(positives, negatives, score.ranking.sign), rows
 
 
 @dataclass(frozen=True)
@@ -68,9 +79,17 @@ class Calibration(Section):
             return None
         prevalence = None if score.steps.absent_class else job.asked(Probabilities).prevalence
         confidence = job.asked(Uncertainty).certainty
-        return cls(calibrate(score.ranking, score.design, score.values, prevalence, confidence), prevalence)
+        ranking, rows = _as_fractions(score)
+        return cls(calibrate(ranking, score.design, rows, prevalence, confidence), prevalence)
 
     def notices(self, context: Context) -> Iterator[Notice]:
+        score = context.score
+        if score.is_named_as_percentage and not score.is_percentage:
+            message = (
+                f"{quoted(score.name)} is named as a percentage, but no value is above 1."
+                " Calibration takes them as fractions, so that 0.5 is 50%."
+            )
+            yield Notice("percentages_as_fractions", message)
         if self.found.certain:
             cases = context.style.show(self.found.certain, "count")
             message = f"{context.whose}cases with a probability of exactly 0 or 1: {cases}. They are not clipped."
@@ -155,3 +174,8 @@ class Calibration(Section):
         if self.stated_prevalence:
             method += f", with the classes re-weighted to a prevalence of {stated_percent(self.stated_prevalence)}"
         prose.methods.append(method)
+        if context.score.is_percentage:
+            prose.methods.append(
+                f"the values of {quoted(context.score.name)} were taken as percentages, and divided by 100"
+                " for calibration, the Brier score, log loss and net benefit"
+            )
