@@ -15,12 +15,13 @@ from .decode import to_text
 from .json_table import JsonTable, is_json
 from .parquet import ParquetTable, is_parquet
 from .single_table import SingleTable
+from .statistics_file import StatisticsTable, statistics_program
 from .text_table import TextTable
 from .typed_table import FrameTable
 from .workbook import is_workbook, read_sheet
 
 _BLOCK_BYTES = 1 << 20
-_SIGNATURE_BYTES = 8  # enough to tell Parquet or a workbook
+_SIGNATURE_BYTES = 8  # enough to tell Parquet, a workbook, SPSS or Stata
 
 
 def open_file(file: Path | IO[bytes], options: LayoutOptions, limits: Limits) -> SingleTable:
@@ -38,6 +39,8 @@ def open_file(file: Path | IO[bytes], options: LayoutOptions, limits: Limits) ->
         return ParquetTable(data, limits)
     if is_workbook(data):
         return read_sheet(data, options, limits)
+    if program := statistics_program(data):
+        return StatisticsTable(data, program, options.encoding, limits)
     text, encoding = to_text(data, options.encoding)
     table = JsonTable(text, limits) if is_json(text) else TextTable(text, options, limits)
     table.encoding = encoding
@@ -66,7 +69,7 @@ def is_packed(file: IO[bytes]) -> bool:
     """Whether it may unpack to far more than its size."""
     start = file.read(_SIGNATURE_BYTES)
     file.seek(-len(start), io.SEEK_CUR)
-    return is_parquet(start) or is_workbook(start)
+    return is_parquet(start) or is_workbook(start) or statistics_program(start) is not None
 
 
 def _is_parquet_on_disk(file: IO[bytes]) -> bool:

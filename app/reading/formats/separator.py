@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ...settings import Limits
 from .. import names
 from ..numbers import is_measurement
 from ..options import SEPARATORS
@@ -18,7 +19,7 @@ _HEAD_BYTES = 60_000
 _SPACED_HEAD_BYTES = 4 * _HEAD_BYTES  # before the padding between columns is taken out
 _MOST_RECORDS = 150
 _FEWEST_RECORDS = 12
-_MOST_CELLS = 1_100
+_MOST_CELLS = Limits.max_columns + 100  # records that are cut short would all seem to be of one width
 _ROWS_SEARCHED_FOR_HEADER = 5
 _ROWS_SEARCHED_FOR_NUMBER = 3
 _ROWS_INSPECTED = 30

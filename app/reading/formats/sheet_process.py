@@ -16,6 +16,7 @@ import zipfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
@@ -30,6 +31,15 @@ _ALLOCATION_PER_BYTE = 6
 _LEAST_ALLOCATION = 500_000_000
 _THREE_DECIMALS = re.compile(r"\.[0-9]{3}(?![0-9])")
 _READS_EITHER_WAY = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+
+# Parts of a sheet's XML, in which any name may have a prefix.
+_PREFIX = rb"(?:[\w.-]++:)?+"
+_FORMULA = rb"<%bf(?P<attributes>(?:\s[^>]*?)?)(?:/>|>[^<]*+</%bf>)\s*+" % (_PREFIX, _PREFIX)
+_ZERO = rb"<%bv>0(?:\.0*)?</" % _PREFIX
+_ADDRESS = re.compile(rb"\sr=[\"']([A-Z]*)([0-9]+)")
+_RANGE = re.compile(rb"\sref=[\"']([A-Z]+)([0-9]+):([A-Z]+)([0-9]+)")
+_HOLDS_TEXT = re.compile(rb"\st=[\"']str[\"']")
+_FILLS_RANGE = re.compile(rb"\st=[\"']array[\"']")
 
 Element = tuple[str, dict[str, str]]  # of XML: its name and its attributes
 Place = tuple[int, int]  # a row and a column
@@ -221,7 +231,7 @@ def _xlsx_features(data: bytes, sheet: str) -> Features:
             first = int(attributes[b"min"]) - 1
             end = min(int(attributes[b"max"]), _SHEET_COLUMNS)
             features.hidden_columns.extend(range(first, end))
-    features.unsaved_formulas.extend(_xlsx_unsaved_formulas(xml, book))
+    features.unsaved_formulas.extend(_xlsx_unsaved_formulas(xml, _zeros_are_stand_ins(archive, book, xml)))
     for merged in re.finditer(rb"mergeCell ref=[\"']([A-Z]+)([0-9]+):[A-Z]+([0-9]+)", xml):
         letters, top, bottom = merged.groups()
         features.merges.append(Merge(_column_index(letters), int(top) - 1, int(bottom) - 1))
@@ -246,20 +256,57 @@ def _xlsx_hidden_tags(xml: bytes) -> Iterator[tuple[bytes, dict[bytes, bytes]]]:
         yield name, dict(re.findall(rb"(\w+)=[\"']([^\"']*)", tag))
 
 
-def _xlsx_unsaved_formulas(xml: bytes, book: list[Element]) -> Iterator[Place]:
-    formula = rb"<f(?: [^>]*)?(?:/>|>[^<]*</f>)"
-    no_value = rb"<v ?/>|<v></v>|</c>"
-    # XlsxWriter saves 0 for every formula, and asks for them all to be calculated on opening.
-    asks_for_calculation = any(attributes.get("fullCalcOnLoad") for _, attributes in book)
-    if asks_for_calculation and not re.search(rb"</f><v>(?!0<)[^<]", xml):
-        no_value += b"|<v>0</v>"
-    for found in re.finditer(b"%b(?:%b)" % (formula, no_value), xml):
-        cell_tag = xml[xml.rfind(b"<", 0, found.start()) : found.start()]
-        if b't="str"' in cell_tag:  # its value is the empty text
+def _zeros_are_stand_ins(archive: zipfile.ZipFile, book: list[Element], xml: bytes) -> bool:
+    """Whether a formula's 0 says nothing. XlsxWriter saves one for each formula that it is given no value for.
+
+    It asks for the formulas to be calculated later. Excel seldom does, and saves the order in which it calculated them.
+    """
+    settings = next((attributes for name, attributes in book if name == "calcPr"), {})
+    calculates_on_opening = settings.get("fullCalcOnLoad") in ("1", "true")
+    if "xl/calcChain.xml" in archive.namelist():  # which may be left from a template
+        return calculates_on_opening and not re.search(rb"%b(?!%b)<%bv>[^<]" % (_FORMULA, _ZERO, _PREFIX), xml)
+    return calculates_on_opening or settings.get("calcOnSave") in ("0", "false")
+
+
+def _xlsx_unsaved_formulas(xml: bytes, zeros_are_stand_ins: bool) -> Iterator[Place]:
+    if b"</f>" not in xml and b":f>" not in xml:  # which is far quicker to find out than by the pattern
+        return
+    no_value = rb"(?P<empty><%bv\s*(?:/>|>\s*</))|</%bc>" % (_PREFIX, _PREFIX)
+    if zeros_are_stand_ins:
+        no_value += b"|" + _ZERO
+    counted: dict[int, Place] = {}
+    for found in re.finditer(b"%b(?:%b)" % (_FORMULA, no_value), xml):
+        start = xml.rfind(b"<", 0, found.start())
+        cell_tag = xml[start : found.start()]
+        if found["empty"] and _HOLDS_TEXT.search(cell_tag):  # its value is the empty text
             continue
-        if reference := re.search(rb'r="([A-Z]+)([0-9]+)"', cell_tag):
-            letters, row = reference.groups()
-            yield int(row) - 1, _column_index(letters)
+        if _FILLS_RANGE.search(found["attributes"]) and (filled := _RANGE.search(found["attributes"])):
+            yield from _places_in(*filled.groups())
+        elif address := _ADDRESS.search(cell_tag):
+            yield int(address[2]) - 1, _column_index(address[1])
+        else:
+            counted = counted or dict(_xlsx_counted_places(xml))
+            yield counted[start]
+
+
+def _places_in(left: bytes, top: bytes, right: bytes, bottom: bytes) -> Iterator[Place]:
+    return product(range(int(top) - 1, int(bottom)), range(_column_index(left), _column_index(right) + 1))
+
+
+def _xlsx_counted_places(xml: bytes) -> Iterator[tuple[int, Place]]:
+    """Where each cell's tag starts, and its place. A row or a cell with no address follows the one before."""
+    row = -1
+    column = -1
+    for tag in re.finditer(rb"<%b(row|c)(?=[\s/>])[^>]*" % _PREFIX, xml):
+        address = _ADDRESS.search(tag[0])
+        row = int(address[2]) - 1 if address else row
+        if tag[1] == b"c":
+            column = _column_index(address[1]) if address else column + 1
+            yield tag.start(), (row, column)
+        else:
+            column = -1
+            if not address:
+                row += 1
 
 
 def _column_index(letters: bytes) -> int:
