@@ -105,3 +105,19 @@ def test_both_readers_give_the_same_cells_and_lines(monkeypatch):
 def test_ids_as_the_records_own_keys_are_not_columns():
     records = [record | {f"doc{row}": 1} for row, record in enumerate(RECORDS * 20)]
     assert open_json(as_lines(records).encode(), Limits()).names == ["label", "score"]
+
+
+def test_a_damaged_first_key_does_not_swallow_the_records_after_it():
+    texts = list(map(json.dumps, RECORDS))
+    texts[30] = '{"lab": oops}'
+    report = analyse(f"[{', '.join(texts)}]", skip_bad_rows=True)
+    assert figures(report) == figures(of_cases(CASES[:30] + CASES[31:]))
+
+
+def test_a_repeated_key_has_its_last_value():
+    text = as_lines(RECORDS) + '{"label": 1, "score": 0.5, "label": 0}'
+    assert figures(analyse(text)) == figures(of_cases([*CASES, (0, 0.5)]))
+
+
+def test_lists_may_lie_within_an_object():
+    assert figures(analyse(json.dumps({"test": LISTS}))) == figures(of_cases(CASES))

@@ -79,7 +79,10 @@ def records_in(members: dict[str, Any]) -> list[Any]:
 
 
 def _are_objects(members: dict[str, Any]) -> bool:
-    return bool(members) and all(isinstance(value, dict) for value in members.values())
+    """Whether every member is an object, and they do not just hold lists that are columns."""
+    if not all(isinstance(value, dict) for value in members.values()):
+        return False
+    return any(not isinstance(cell, list) for value in members.values() for cell in value.values())
 
 
 def _are_rows(objects: dict[str, Any]) -> bool:

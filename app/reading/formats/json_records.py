@@ -13,7 +13,7 @@ from ...text import clipped
 from ..table import HEAD_ROWS, NO_ROWS, SPOT_ROWS, SPOTS, Loaded
 from .json_fields import Field, columns_of
 from .json_shapes import telling_records
-from .json_values import KeyPath, as_cell, as_record, value_at
+from .json_values import REFUSES_REPEATED_KEYS, KeyPath, as_cell, as_record, value_at
 from .lines import start_of_next_line
 from .single_table import SingleTable
 
@@ -30,7 +30,7 @@ class _Block:
     first_line: int
     first_row: int
     height: int
-    is_damaged: bool
+    is_irregular: bool  # a record is damaged, or repeats a key, of which polars would take the first value
 
 
 class JsonRecords(SingleTable):
@@ -62,14 +62,15 @@ class JsonRecords(SingleTable):
             records = self._records(start, end, line, first_row)
             limits.check_rows(first_row + records.height)
             if records.height:
-                is_damaged = False
+                is_irregular = False
                 for row, text in telling_records(records).select("row", "text").iter_rows():
-                    record = as_record(text)
+                    record = as_record(text, REFUSES_REPEATED_KEYS)
                     if record is None:
-                        is_damaged = True
-                    else:
+                        is_irregular = True
+                        record = as_record(text)
+                    if record is not None:
                         root.note(record, row)
-                yield _Block(start, end, line, first_row, records.height, is_damaged)
+                yield _Block(start, end, line, first_row, records.height, is_irregular)
             line += self._text.count(b"\n", start, end)
             first_row += records.height
             start = end
@@ -107,10 +108,12 @@ class JsonRecords(SingleTable):
     def load(self, words: Sequence[int], numbers: Mapping[int, str | None]) -> Loaded:
         paths = {index: self._paths[index] for index in (*words, *numbers)}
         are_scalars = not any(self._fields[index].is_ever_nested for index in paths)
+        has_pattern = any(key.startswith("^") for path in paths.values() for key in path)  # as polars would take it
+        suits_polars = are_scalars and not has_pattern
         parts = []
         damaged = [NO_ROWS]
         for block in self._blocks:
-            columns = self._read_with_polars(block, paths) if are_scalars and not block.is_damaged else None
+            columns = self._read_with_polars(block, paths) if suits_polars and not block.is_irregular else None
             if columns is None:
                 columns, damaged_rows = self._read_one_by_one(block, paths)
                 damaged.append(damaged_rows)

@@ -14,6 +14,7 @@ _GAP = re.compile(r"[\s,]*")
 _COLON = re.compile(r"\s*:\s*")
 _LIST_OF_RECORDS = re.compile(r"\[\s*\{")
 _OBJECT_AND_KEY = re.compile(r'\{\s*("[^"]{0,200}")')
+_BRACKET_OR_BOUNDARY = re.compile(r"[\[\]]|\}[\s,]*(?=\{)")
 _LONGEST_EXCERPT = 200
 _DEEPEST_INDENT = 100
 # To place each fault, Python's decoder counts the lines before it. This bounds the time that that can take.
@@ -67,7 +68,6 @@ class Scanner:
     def _end_of_damaged_record(self, closing: str) -> int:
         """Where the next record starts, going by its indent or else its first key, or where the records end."""
         start = self._position
-        self._recounted += start
         if self._recounted > _MOST_CHARACTERS_RECOUNTED:
             raise self.damaged("it is one of very many records that are not whole")
         _, line_break, indent = self._text[max(start - _DEEPEST_INDENT, 0) : start].rpartition("\n")
@@ -83,7 +83,20 @@ class Scanner:
         found = found or re.compile(before_closing).search(self._text, start)
         if not found:
             raise self.damaged("it is not a whole JSON record")
-        return found.end()
+        self._recounted += found.end()
+        return self._first_boundary(start, found.end())
+
+    def _first_boundary(self, start: int, end: int) -> int:
+        """Where a record with another indent or first key starts before `end`, so that it is not lost. Else `end`."""
+        open_lists = 0
+        for mark in _BRACKET_OR_BOUNDARY.finditer(self._text, start, end):
+            if mark[0] == "[":
+                open_lists += 1
+            elif mark[0] == "]":
+                open_lists -= 1
+            elif open_lists <= 0:
+                return mark.end()
+        return end
 
     def array(self) -> FoundRecords:
         """The records of the array that starts here."""

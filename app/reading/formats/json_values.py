@@ -14,10 +14,20 @@ DECODER = json.JSONDecoder(strict=False)  # a raw tab in a text harms nothing
 UNREADABLE = (ValueError, RecursionError)
 
 
-def as_record(text: str) -> JsonRecord | None:
+def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonRecord:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise ValueError("a key repeats")
+    return record
+
+
+REFUSES_REPEATED_KEYS = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeats)
+
+
+def as_record(text: str, decoder: json.JSONDecoder = DECODER) -> JsonRecord | None:
     """The record that the text holds, or None if it is damaged. A comma after it is allowed."""
     try:
-        value = DECODER.decode(text.removesuffix(","))
+        value = decoder.decode(text.removesuffix(","))
     except UNREADABLE:
         return None
     return value if isinstance(value, dict) else None
