@@ -1,5 +1,6 @@
 """Scores written as money, in other digits, or as both classes' probabilities."""
 
+import io
 import json
 
 import polars as pl
@@ -68,20 +69,28 @@ def test_sampled_cells_and_whole_columns_agree(cells, unit):
 
 LABELS = [1, 0, 1, 0]
 PAIRS = [[0.2, 0.8], [0.7, 0.3], [0.45, 0.55], [0.99, 0.01]]
+SPARK_VECTOR = pl.Struct(
+    {"type": pl.Int8, "size": pl.Int32, "indices": pl.List(pl.Int32), "values": pl.List(pl.Float64)}
+)
 PAIR_COLUMNS = {
     "text": pl.Series([str(pair) for pair in PAIRS]),
     "NumPy's text": pl.Series([str(pair).replace(",", "") for pair in PAIRS]),
     "list": pl.Series(PAIRS),
     "array": pl.Series(PAIRS, dtype=pl.Array(pl.Float32, 2)),
-    "Spark": pl.Series([{"type": 1, "size": None, "indices": None, "values": pair} for pair in PAIRS]),
+    "Spark": pl.Series(
+        [{"type": 1, "size": None, "indices": None, "values": pair} for pair in PAIRS], dtype=SPARK_VECTOR
+    ),
 }
 
 
 @pytest.mark.parametrize("options", [{}, {"score_column": "probability"}])
 @pytest.mark.parametrize("form", PAIR_COLUMNS)
 def test_both_classes_probabilities_get_advice(form, options):
-    with pytest.raises(fourfold.InputError, match=r"\[:, 1\].*vector_to_array"):
-        fourfold.analyze(pl.DataFrame({"label": LABELS, "probability": PAIR_COLUMNS[form]}), **options)
+    frame = pl.DataFrame({"label": LABELS, "probability": PAIR_COLUMNS[form]})
+    frame.write_parquet(parquet := io.BytesIO())
+    for data in (frame, io.BytesIO(parquet.getvalue())):
+        with pytest.raises(fourfold.InputError, match=r"\[:, 1\].*vector_to_array"):
+            fourfold.analyze(data, **options)
 
 
 def test_only_pairs_that_add_up_to_one_get_that_advice():
