@@ -165,6 +165,13 @@ def test_a_chosen_column_that_cannot_be_read_is_named_with_its_type(sources, sou
         run(sources[source], group_column=column)
 
 
+def test_a_stray_list_beyond_the_sample_does_not_matter():
+    frame = pd.DataFrame({"sick": LABELS * 40, "score": SCORES * 40})
+    notes = ["fine"] * len(frame)
+    notes[450] = ["odd"]
+    assert figures(run(frame.assign(note=notes))) == figures(run(frame))
+
+
 def test_the_fields_of_a_struct_are_columns(clean):
     judge = [{"why": ["a"], "inner": {"score": score}} for score in SCORES]
     data = written({"label": [*LABELS, 1], "judge": [*judge, None]})

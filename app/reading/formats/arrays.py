@@ -16,6 +16,7 @@ _NUMBER_KINDS = ("i", "u", "f")
 _KINDS_THAT_POLARS_TAKES = (*_NUMBER_KINDS, "b", "U")
 _OBJECT_KIND = "O"
 _DATE_KIND = "M"
+_MISSING = ("None", "nan", "<NA>", "NaT")  # as they are printed
 
 
 def as_series(values: Any, name: str) -> pl.Series:
@@ -93,20 +94,18 @@ def _is_collection(kind: type) -> bool:
 
 
 def _from_collections(array: np.ndarray, name: str) -> pl.Series:
-    """Short lists of numbers as such, and tuples as text. Any other collection is refused."""
+    """Short lists of numbers as such. Tuples, and stray lists among single values, are text. The rest are refused."""
     kinds = set(filter(_is_collection, set(map(type, array))))
-    if all(issubclass(kind, tuple) for kind in kinds):  # such as the keys of groups
+    has_single_values = any(type(cell) not in kinds and str(cell) not in _MISSING for cell in array)
+    if has_single_values or all(issubclass(kind, tuple) for kind in kinds):
         return _cell_by_cell(np.array([str(cell) if type(cell) in kinds else cell for cell in array], object), name)
-    lists: list[list[float] | None] = []
-    for cell in array:
-        if type(cell) not in kinds:
-            if not (cell is None or str(cell) in ("nan", "<NA>")):
-                raise unusable(name, "a mixture of lists and single values")
-            lists.append(None)
-            continue
-        numbers = cell.ravel() if isinstance(cell, np.ndarray) else cell
-        is_short_list = isinstance(numbers, list | tuple | np.ndarray) and len(numbers) <= LONGEST_LIST
-        if not (is_short_list and all(isinstance(number, Real) for number in numbers)):
-            raise unusable(name, type(cell).__name__)
-        lists.append([float(number) for number in numbers])
+    lists = [_few_numbers(cell, name) if type(cell) in kinds else None for cell in array]
     return pl.Series(lists, dtype=pl.List(pl.Float64))
+
+
+def _few_numbers(cell: Any, name: str) -> list[float]:
+    numbers = cell.ravel() if isinstance(cell, np.ndarray) else cell
+    is_short_list = isinstance(numbers, list | tuple | np.ndarray) and len(numbers) <= LONGEST_LIST
+    if not (is_short_list and all(isinstance(number, Real) for number in numbers)):
+        raise unusable(name, type(cell).__name__)
+    return [float(number) for number in numbers]
