@@ -165,11 +165,9 @@ def test_a_chosen_column_that_cannot_be_read_is_named_with_its_type(sources, sou
         run(sources[source], group_column=column)
 
 
-def test_a_stray_list_beyond_the_sample_does_not_matter():
-    frame = pd.DataFrame({"sick": LABELS * 40, "score": SCORES * 40})
-    notes = ["fine"] * len(frame)
-    notes[450] = ["odd"]
-    assert figures(run(frame.assign(note=notes))) == figures(run(frame))
+def test_a_stray_list_among_single_values_is_text():
+    table = open_frame(pd.DataFrame({"note": ["fine", None, ["odd"]]}), Limits())
+    assert table.read(Wanted([0])).columns[0].to_list() == ["fine", None, "['odd']"]
 
 
 def test_the_fields_of_a_struct_are_columns(clean):
