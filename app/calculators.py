@@ -1,6 +1,6 @@
 """The calculators: each one's options, and the way from an analysis to results. Every interface goes through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .analysis import Analysis
@@ -9,7 +9,8 @@ from .errors import InputError
 from .options import Beta, Cells, Direction, Display, Option, OptionSet, Population, Uncertainty, declared
 from .reading.options import LabelOptions, ReadOptions
 from .reading.proposal.propose import read
-from .reading.table import DataTable
+from .reading.sources.files import Source
+from .reading.sources.together import name_of, open_sources
 from .results import Results, analyse
 from .sections import OF_CASES, OF_FOUR_COUNTS
 from .sections.options_in_force import OptionsInForce
@@ -55,7 +56,7 @@ COUNTS = Calculator(
 )
 ANALYZE = Calculator(
     "analyze",
-    "Metrics, areas and best thresholds from a FILE of labels and scores (- for standard input).",
+    "Metrics, areas and best thresholds from labels and scores. Each FILE may be a folder, or - for standard input.",
     (ReadOptions, *FOR_ANY_CASES),
     OF_CASES,
 )
@@ -70,14 +71,15 @@ PLAN = Calculator("plan", "How many cases a study needs.", (PlanOptions, Display
 WITHOUT_DATA = {calculator.name: calculator for calculator in (COUNTS, RATES, PLAN)}
 
 
-def read_study(
-    open_table: Callable[[], DataTable], source: str, analysis: Analysis, limits: Limits
-) -> tuple[Study, Analysis]:
-    """The study, and the analysis with each test's own settings attached to it.
+def read_study(sources: Sequence[Source], analysis: Analysis, limits: Limits) -> tuple[Study, Analysis]:
+    """The study, and the analysis with each test's own settings attached to it."""
+    options = analysis.of(ReadOptions)
+    # The table gets no name, so that its bytes are freed before the scores are sorted.
+    cases = read(open_sources(sources, options, limits), name_of(sources, options), options, limits)
+    return study_and_analysis(cases, analysis)
 
-    The table is opened here, so that its bytes are freed before the scores are sorted.
-    """
-    cases = read(open_table(), source, analysis.of(ReadOptions), limits)
+
+def study_and_analysis(cases: Cases, analysis: Analysis) -> tuple[Study, Analysis]:
     analysis = analysis.for_tests(cases.scores)
     if problems := analysis.faults() or analysis.conflicts():
         raise InputError(*problems)

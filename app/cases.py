@@ -1,11 +1,11 @@
 """The cases to analyse, whether they came from arrays, a file or four counts, and the account of how they were read."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -105,7 +105,7 @@ class Omission:
     @property
     def places(self) -> list[tuple[str, int]]:
         """Each listed line, after its file's name. That is empty if there is only one file."""
-        return list(zip_longest(self.files, self.lines, fillvalue=""))  # type: ignore[arg-type]
+        return list(zip(self.files or [""] * len(self.lines), self.lines, strict=True))
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,20 @@ class Join:
     labels_from: Part
     on: tuple[str, ...]  # the titles of the ID columns. Without any, rows were matched in order.
     unmatched_labels: int  # whose IDs no row has
+
+
+def sheets_of(parts: Iterable[Part]) -> list[str]:
+    return list(dict.fromkeys(part.sheet for part in parts if part.sheet))
+
+
+def origin_in_words(source: str, parts: Iterable[Part], join: Join | None) -> str:
+    """Such as: study.xlsx, sheet “Scores”, with labels from truth.csv."""
+    phrases = [source]
+    if sheets := sheets_of(parts):
+        phrases.append(f"{'sheets' if len(sheets) > 1 else 'sheet'} {quoted(sheets)}")
+    if join:
+        phrases.append(f"with labels from {join.labels_from.title}")
+    return ", ".join(phrases)
 
 
 @dataclass(frozen=True)
@@ -157,7 +171,12 @@ class Summary:
     @property
     def sheet(self) -> str | None:
         """The sheets that were read, in words."""
-        return listed(list(dict.fromkeys(part.sheet for part in self.parts if part.sheet))) or None
+        return listed(sheets_of(self.parts)) or None
+
+    @property
+    def origin(self) -> str:
+        """The source, with its sheets and any file of labels."""
+        return origin_in_words(self.source, self.parts, self.join)
 
     def named(self, side: Side) -> list[str]:
         """The labels on one side."""
@@ -244,59 +263,6 @@ class Cases:
         ordered = self.taking(np.argsort(codes, kind="stable"))  # for small whole numbers, a radix sort
         ends = np.cumsum(np.bincount(codes, minlength=len(self.groups.names)))
         return [ordered.taking(slice(start, end)) for start, end in pairwise([0, *ends])]
-
-
-def stacked(parts: Sequence[Cases], names: Sequence[str]) -> Cases:
-    """Several files' cases, read alike, with each file as a group. No subject is in two of them."""
-    summaries = [part.summary for part in parts if part.summary]
-    scores = []
-    for place, score in enumerate(parts[0].scores):
-        values = np.concatenate([part.scores[place].values for part in parts])
-        scores.append(replace(score, values=values))
-    # Each file's subjects are numbered so as to leave another remainder on division by the number of files.
-    subjects = [None if part.cluster is None else part.cluster * len(parts) + place for place, part in enumerate(parts)]
-    files = Grouping(
-        codes=np.repeat(np.arange(len(parts), dtype=np.uint16), [len(part.truth) for part in parts]),
-        names=tuple(names),
-        left_out=tuple(summary.left_out for summary in summaries),
-        dates=None,
-    )
-    return Cases(
-        truth=np.concatenate([part.truth for part in parts]),
-        scores=tuple(scores),
-        count=_joined([part.count for part in parts]),
-        weight=_joined([part.weight for part in parts]),
-        cluster=_joined(subjects),
-        groups=files,
-        summary=_stacked_summary(summaries, names),
-    )
-
-
-def _joined(arrays: Sequence[np.ndarray | None]) -> np.ndarray | None:
-    """The files' arrays end to end. Since they were read alike, either all have one or none has."""
-    if arrays[0] is None:
-        return None
-    return np.concatenate([array for array in arrays if array is not None])
-
-
-def _stacked_summary(summaries: Sequence[Summary], names: Sequence[str]) -> Summary:
-    omissions = []
-    notices = []
-    for name, summary in zip(names, summaries, strict=True):
-        for omission in summary.omissions:
-            omissions.append(replace(omission, reason=f"{omission.reason}, in {quoted(name)}"))
-        for notice in summary.notices:
-            notices.append(replace(notice, message=f"In {quoted(name)}: {notice.message}"))
-    return replace(
-        summaries[0],
-        source=listed(names),
-        group_column="file",
-        labels=added_up(summary.labels for summary in summaries),
-        predictions=added_up(summary.predictions for summary in summaries),
-        omissions=tuple(omissions),
-        has_scores_beyond_limit=any(summary.has_scores_beyond_limit for summary in summaries),
-        notices=tuple(notices),
-    )
 
 
 def kept(values: Array, mask: NDArray[np.bool_]) -> Array:

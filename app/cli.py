@@ -12,20 +12,22 @@ from typing import IO, Any, NoReturn
 
 import click
 
-from . import __version__, library
-from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator
+from . import __version__
+from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator, read_study
 from .errors import Given, InputError, refusal
 from .exports.formats import FORMATS, PdfUnavailable, format_for
 from .files import write_whole
 from .options import Cells, Option, declared
-from .results import Results
+from .reading.sources.given import sources_of
+from .results import Results, analyse
 from .rules import Switch
-from .settings import BadSetting, Settings
+from .settings import BadSetting, Limits, Settings
 from .stats.bootstrap import on_progress
 from .text import printable
 
 CELLS = tuple(declared(Cells))
 Command = Callable[..., None]
+_DATA_PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
 
 
 def _flag(name: str) -> str:
@@ -44,6 +46,10 @@ def _flag_for(option: Option) -> Callable[[Command], Command]:
     sentences = [f"{option.label}.", option.help]
     if isinstance(option.rule, Switch):
         return click.option(_flag(option.name), is_flag=True, help=" ".join(sentences))
+    if option.name == "labels_from":
+        return click.option(
+            _flag(option.name), multiple=True, type=_DATA_PATH, metavar="FILE", help=" ".join(sentences)
+        )
     if option.is_per_test:
         sentences.append("Write NAME=VALUE for one test's own.")
     if option.repeats:
@@ -113,17 +119,41 @@ def counts(cells: tuple[str, ...], format_: str | None, output: Path | None, **g
 
 
 @main.command(help=ANALYZE.description, cls=_NotesOrder)
-@click.argument("file", type=click.File("rb"))
+@click.argument("files", nargs=-1, required=True, type=_DATA_PATH, metavar="FILE...")
 @_options_of(ANALYZE)
-def analyze(file: IO[bytes], format_: str | None, output: Path | None, **given: Any) -> None:
+def analyze(files: tuple[Path, ...], format_: str | None, output: Path | None, **given: Any) -> None:
     # SciPy loads this on first use, which is slow. Here it loads while the file is read.
     threading.Thread(target=importlib.import_module, args=["scipy.special"]).start()
-    with contextlib.suppress(OSError):
-        if output and os.path.samestat(os.fstat(file.fileno()), output.stat()):
-            _refuse(["--output: This is the input file, which would be overwritten."])
     on_progress.set(_show_progress)
     order = click.get_current_context().meta["order"]
-    _deliver(lambda: library.results_of_table(file, ANALYZE.check(given).named_in(order)), format_, output)
+    data = [_opened_if_standard(path) for path in files]
+    labels = [_opened_if_standard(path) for path in given["labels_from"]]
+
+    def calculate() -> Results:
+        if len(labels) > 1:
+            raise refusal("Give one file of labels.", "labels_from")
+        if output and any(_is_same_file(output, content) for content in (*data, *labels)):
+            raise refusal("This is the input file, which would be overwritten.", "output")
+        sources, labels_from = sources_of(data, *labels)
+        analysis = ANALYZE.check(given | {"labels_from": labels_from}).named_in(order)
+        try:
+            study, analysis = read_study(sources, analysis, Limits.from_environment())
+        except OSError as error:
+            raise refusal(f"Cannot read {error.filename or 'the data'}: {error.strerror}.") from None
+        return analyse(study, analysis, ANALYZE.sections)
+
+    _deliver(calculate, format_, output)
+
+
+def _opened_if_standard(path: Path) -> Path | IO[bytes]:
+    return sys.stdin.buffer if str(path) == "-" else path
+
+
+def _is_same_file(output: Path, content: Path | IO[bytes]) -> bool:
+    try:
+        return os.path.samestat(os.stat(content if isinstance(content, Path) else content.fileno()), output.stat())
+    except OSError:
+        return False
 
 
 def _add_command(calculator: Calculator) -> None:

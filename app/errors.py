@@ -41,6 +41,7 @@ class Problem:
     answers: Sequence[Answer] = ()
     lines: Sequence[BadLine] = ()
     place: int = 0  # which of the option's values it is about
+    four_counts: Mapping[str, int] | None = None  # if the data are for Four counts instead: those that are known
 
     @property
     def likely(self) -> Answer | None:
@@ -140,3 +141,7 @@ class TooLarge(InputError):
         message = f"{what} the limit of {limit} (set by FOURFOLD_{setting.upper()}). {advice}"
         super().__init__(Problem(message.strip()))
         self.setting = setting
+
+
+class NoRows(InputError):
+    """A file has nothing in it, or only a header."""

@@ -4,24 +4,23 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from .analysis import Analysis
-from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study
+from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study, study_and_analysis
 from .errors import refusal
 from .reading.formats.arrays import as_series
-from .reading.formats.opening import open_file, open_frame
 from .reading.formats.typed_table import FrameTable
 from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe
+from .reading.proposal.propose import read
+from .reading.sources.given import sources_of
 from .reading.table import DataTable
 from .report import Report
-from .results import Results, analyse
+from .results import analyse
 from .sections import OF_CASES
 from .settings import Limits
 
@@ -68,7 +67,7 @@ def evaluate(
             raise refusal(f"It has {len(array.values):,} values, but y_true has {rows:,}.", array.keyword)
     table = FrameTable([array.name for array in arrays], [array.values for array in arrays], limits)
     analysis = _with_roles(analysis, table, arrays)
-    study, analysis = read_study(lambda: table, "arrays", analysis, limits)
+    study, analysis = study_and_analysis(read(table, "arrays", analysis.of(ReadOptions), limits), analysis)
     return Report(analyse(study, analysis, OF_CASES))
 
 
@@ -129,9 +128,9 @@ def analyze(data: str | os.PathLike[str] | IO[Any] | Any, **options: object) -> 
     """Analyse a table of labels and scores.
 
     Args:
-        data: A path, an open file, or a pandas or polars data frame.
+        data: A file's or a folder's path, an open file, or a pandas or polars data frame. A list of them is stacked.
         **options: Such as `score_column=["old", "new"]`, `positive="Poor"`, `group_column="site"` or
-            `where={"split": "test"}`, and those of `evaluate`.
+            `where={"split": "test"}`, and those of `evaluate`. `labels_from` takes what `data` does, but no list.
 
     Raises:
         InputError: With every doubt about the table, and the keywords that answer them.
@@ -139,40 +138,16 @@ def analyze(data: str | os.PathLike[str] | IO[Any] | Any, **options: object) -> 
     where = options.get("where")
     if isinstance(where, Mapping):
         options["where"] = list(_conditions(where))
-    return Report(results_of_table(data, ANALYZE.check(options)))
+    given = list(data) if isinstance(data, list | tuple) else [data]
+    sources, options["labels_from"] = sources_of(given, options.get("labels_from"))
+    study, analysis = read_study(sources, ANALYZE.check(options), Limits.from_environment())
+    return Report(analyse(study, analysis, OF_CASES))
 
 
 def _conditions(where: Mapping[object, object]) -> Iterator[str]:
     for column, kept in where.items():
         for value in kept if isinstance(kept, list | tuple | set) else [kept]:
             yield f"{column}={value}"
-
-
-def results_of_table(data: Any, analysis: Analysis) -> Results:
-    """Of a path, an open file or a data frame."""
-    if isinstance(data, str | os.PathLike):
-        with Path(data).expanduser().open("rb") as file:
-            return results_of_table(file, analysis)
-    limits = Limits.from_environment()
-    is_pandas = hasattr(data, "iloc") and hasattr(data, "columns")
-    if hasattr(data, "readline"):
-        source = _name_of_file(data)
-        open_table = partial(open_file, data, analysis.of(ReadOptions), limits)
-    elif is_pandas or isinstance(data, pl.DataFrame | pl.LazyFrame | dict):
-        source = "a data frame"
-        open_table = partial(open_frame, data, limits)
-    else:
-        kind = type(data).__name__
-        raise refusal(f"Give a path, an open file or a data frame, not {kind}. For arrays, use evaluate.")
-    study, analysis = read_study(open_table, source, analysis, limits)
-    return analyse(study, analysis, OF_CASES)
-
-
-def _name_of_file(file: IO[Any]) -> str:
-    path = getattr(file, "name", None)
-    if not isinstance(path, str):
-        return "a file"
-    return "standard input" if path == "<stdin>" else Path(path).name
 
 
 def counts(tp: int, fp: int, fn: int, tn: int, **options: object) -> Report:

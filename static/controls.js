@@ -86,6 +86,9 @@ for (const type of ["click", "auxclick", "contextmenu"]) {
     if (byId("options").isEdited) link.href = following(link.href, link.dataset.sets);
   });
 }
-on("submit", "form[data-follows]", (form) => {
-  if (byId("options")?.isEdited) form.action = following(form.action);
+on("submit", "form[data-follows]", (form, event) => {
+  if (byId("options")?.isEdited) {
+    form.action = following(form.action);
+    if (event.submitter?.hasAttribute("formaction")) event.submitter.formAction = following(event.submitter.formAction);
+  }
 });

@@ -8,12 +8,13 @@ const PREVIEW_LENGTH = 300;
 const MEGABYTE = 1_000_000;
 const DOUBLE_CLICK_MILLISECONDS = 2000;
 const NO_CONTENT = 204;
+const UPLOAD_FORMS = "form[data-upload-mb]";
 
 // Choosing the source
 
 // With both rows and a file, the form shows which it will use: the one that was touched last.
 function showSource(touchedLast) {
-  const fileName = byId("file").files[0]?.name ?? byId("kept")?.dataset.name;
+  const fileName = [...byId("file").files].map((file) => file.name).join(", ") || byId("kept")?.dataset.name;
   const hasBoth = Boolean(fileName) && byId("paste").value.trim() !== "";
   byId("remove-file").hidden = !fileName;
   byId("file-name").textContent = fileName ?? "";
@@ -22,11 +23,11 @@ function showSource(touchedLast) {
   if (touchedLast) byId("intake").elements.use.value = touchedLast;
 }
 
-function useFile(file) {
+function chooseFiles(input, files) {
   const transfer = new DataTransfer();
-  transfer.items.add(file);
-  byId("file").files = transfer.files;
-  showSource("file");
+  for (const file of files) transfer.items.add(file);
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 on("input", "#paste", () => showSource("paste"));
@@ -43,15 +44,14 @@ on("click", "#remove-file", () => {
   byId("file").focus();
 });
 
-on("dragover", "#intake", (form, event) => {
+on("dragover", UPLOAD_FORMS, (form, event) => {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 });
 
-on("drop", "#intake", (form, event) => {
-  const file = event.dataTransfer.files[0];
-  if (!file) return;
+on("drop", UPLOAD_FORMS, (form, event) => {
+  if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  useFile(file);
+  chooseFiles(form.elements.file, event.dataTransfer.files);
 });
 
 // A text area takes seconds to lay out a large paste, so one that replaces it all travels as a file.
@@ -61,7 +61,7 @@ on("paste", "#paste", (area, event) => {
   if (text.length <= MOST_PASTED || !replacesAll) return;
   event.preventDefault();
   area.value = "";
-  useFile(new File([text], "Pasted data"));
+  chooseFiles(byId("file"), [new File([text], "Pasted data")]);
   area.placeholder = `Your paste is large, so it is attached below. It begins:\n\n${text.slice(0, PREVIEW_LENGTH)}`;
 });
 
@@ -69,16 +69,16 @@ on("paste", "#paste", (area, event) => {
 
 let upload = null; // the request under way, if any
 
-function finishUpload(message = "") {
+function finishUpload(form, message = "") {
   upload = null;
-  byId("upload-progress").hidden = true;
-  byId("file-error").textContent = message;
+  form.querySelector(".upload").hidden = true;
+  byId(`${form.elements.file.id}-error`).textContent = message;
 }
 
-function showProgressOf(request) {
-  const [status, bar] = all("span, progress", byId("upload-progress"));
+function showProgressOf(request, form) {
+  const [status, bar] = all(".upload span, .upload progress", form);
   status.textContent = "Uploading…";
-  byId("upload-progress").hidden = false;
+  form.querySelector(".upload").hidden = false;
   request.upload.onprogress = ({ loaded, total }) => {
     bar.value = loaded / total;
   };
@@ -89,13 +89,13 @@ function showProgressOf(request) {
 }
 
 // The server answers with the address of the next page, or else with a page that says what is wrong.
-function showAnswerTo(request) {
+function showAnswerTo(request, form) {
   if (request.status === NO_CONTENT) {
     location.assign(request.getResponseHeader("Location"));
     return;
   }
   const page = parse(request.responseText);
-  finishUpload(messageOf(page) ?? "The server did not answer.");
+  finishUpload(form, messageOf(page) ?? "The server did not answer.");
   if (!page.getElementById("intake")) return; // the form stays as the user filled it in
   byId("main").replaceWith(page.getElementById("main"));
   showSource();
@@ -104,39 +104,39 @@ function showAnswerTo(request) {
 
 function send(form) {
   const request = new XMLHttpRequest();
+  finishUpload(form);
   upload = request;
-  byId("file-error").textContent = "";
-  showProgressOf(request);
-  request.onerror = () => finishUpload("The upload was cut off. Try again.");
-  request.onload = () => showAnswerTo(request);
+  showProgressOf(request, form);
+  request.onerror = () => finishUpload(form, "The upload was cut off. Try again.");
+  request.onload = () => showAnswerTo(request, form);
   request.open("POST", form.action);
   request.setRequestHeader("X-Upload", "yes");
   request.send(new FormData(form));
 }
 
-function refuseLargeFile(limitInMegabytes) {
+function refuseLargeFiles(form) {
   const advice = "Keep only the label and score columns, or group equal rows with a count column.";
-  finishUpload(`This is larger than the limit of ${limitInMegabytes} MB. ${advice}`);
-  byId("file").focus();
+  finishUpload(form, `This is larger than the limit of ${form.dataset.uploadMb} MB. ${advice}`);
+  form.elements.file.focus();
 }
 
-on("submit", "#intake", (form, event) => {
+on("submit", UPLOAD_FORMS, (form, event) => {
   event.preventDefault();
   if (upload) return; // a double click
-  const prefersRows = !byId("use").disabled && form.elements.use.value === "paste";
-  if (prefersRows) byId("file").value = "";
-  const file = byId("file").files[0];
-  if (file && file.size > form.dataset.uploadMb * MEGABYTE) {
-    refuseLargeFile(form.dataset.uploadMb);
+  const prefersRows = form.id === "intake" && !byId("use").disabled && form.elements.use.value === "paste";
+  if (prefersRows) form.elements.file.value = "";
+  const size = [...form.elements.file.files].reduce((sum, file) => sum + file.size, 0);
+  if (size > form.dataset.uploadMb * MEGABYTE) {
+    refuseLargeFiles(form);
   } else {
     send(form);
   }
 });
 
-on("click", "#cancel-upload", () => {
+on("click", ".upload button", (button) => {
   upload?.abort();
   window.stop(); // the next page may already be loading
-  finishUpload();
+  finishUpload(button.form);
 });
 
 // Other forms that a double click must not send twice.
@@ -146,7 +146,7 @@ on("submit", "[data-once]", (form, event) => {
 });
 
 window.addEventListener("pageshow", () => {
+  if (upload) for (const form of all(UPLOAD_FORMS)) finishUpload(form);
   if (!byId("intake")) return;
-  if (upload) finishUpload();
   setTimeout(() => showSource()); // after Back, the browser refills the form just after this event
 });

@@ -45,7 +45,7 @@ class LabelOptions(OptionSet):
 class LayoutOptions(OptionSet):
     """How a file divides into rows and columns."""
 
-    sheet: str | None = option("Sheet", Text(), f"Of a workbook. {_COLUMN}")
+    sheet: tuple[str, ...] = option("Sheet", Text(), f"Of a workbook. Several are stacked. {_COLUMN}", ())
     header: int | str | None = option(
         "Header line",
         Number("a line's number, or “none”", lambda line: 1 <= line <= _LAST_HEADER_LINE, is_whole=True, words=(NONE,)),
@@ -65,7 +65,21 @@ class LayoutOptions(OptionSet):
 
 
 @dataclass(frozen=True)
-class ReadOptions(LayoutOptions, LabelOptions):
+class SourceOptions(LayoutOptions):
+    """How several files make one table."""
+
+    stack_by: str | None = option(
+        "Match the files' columns by", Choice({"name": "Name", "position": "Position"}), "Where their headers differ."
+    )
+    labels_from: str | None = option("File of labels", Text(), "Where the true labels are not beside the scores.")
+    labels_sheet: str | None = option("Sheet of labels", Text(), f"If that file is a workbook. {_COLUMN}")
+    join_on: tuple[str, ...] = option(
+        "Join on", Text(), "An ID column that both have, or as DATA=LABELS. “row” matches them in order.", ()
+    )
+
+
+@dataclass(frozen=True)
+class ReadOptions(SourceOptions, LabelOptions):
     """All the options of reading: those above, each column's role, and which rows to use."""
 
     label_column: str | None = option("Label column", Text(), _COLUMN)
@@ -89,5 +103,7 @@ class ReadOptions(LayoutOptions, LabelOptions):
         if (self.positives_column is None) != (self.negatives_column is None):
             absent = "negatives_column" if self.positives_column else "positives_column"
             yield Problem("Give both the positives' column and the negatives' column, or neither.", absent)
+        if not self.labels_from and (self.join_on or self.labels_sheet):
+            yield Problem("Give the file that holds the labels.", "labels_from")
         if any("=" not in condition for condition in self.where):
             yield Problem("Write the rows to keep as COLUMN=VALUE.", "where")

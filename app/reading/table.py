@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,8 @@ HEAD_ROWS = 400
 SPOTS = 12
 SPOT_ROWS = 25
 LONGEST_CELL = 200  # characters that are kept of a list, an object or a long text that is only shown
+
+ROW_OF_A_CASE = "Each row needs a label and a score, such as 1,0.87."
 
 NO_ROWS = np.empty(0, np.intp)
 
@@ -38,6 +41,18 @@ class Wanted:
     numbers: Sequence[int] = ()
     ids: Sequence[int] = ()  # with many values, which are left as they are stored
     decimal_mark: str | None = None  # if the user stated it
+
+    @property
+    def indices(self) -> list[int]:
+        return [*self.words, *self.numbers, *self.ids]
+
+    def renumbered(self, own: Mapping[int, int]) -> "Wanted":
+        """Those of the columns that another table has, by its own indices."""
+
+        def among(indices: Sequence[int]) -> list[int]:
+            return [own[index] for index in indices if index in own]
+
+        return Wanted(among(self.words), among(self.numbers), among(self.ids), self.decimal_mark)
 
 
 @dataclass(frozen=True)
@@ -93,11 +108,24 @@ class DataTable(ABC):
 
     @abstractmethod
     def sample(self, index: int) -> list[str]:
-        """A column's untrimmed cells in the first rows, and in runs from across the rest."""
+        """A column's untrimmed cells in the first rows, and in runs from across the rest.
+
+        All columns have the same rows, except that a file of labels has a sample of its own.
+        """
 
     @abstractmethod
     def read(self, wanted: Wanted) -> Loaded:
         """Every row of some columns: the words and IDs in `columns`, and the numbers in `numbers`."""
+
+    @cached_property
+    def plain_column(self) -> int:
+        """The index of a column that can be read, for when only the rows themselves matter."""
+        indices = range(self.first_position, len(self.names))
+        return next((index for index in indices if self.sample(index)), self.first_position)
+
+    @cached_property
+    def sampled_rows(self) -> int:
+        return len(self.sample(self.plain_column))
 
     def provenance(self, index: int) -> Provenance:
         return Provenance.DATA

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..cases import LabelCount, Omission, Summary
+from ..cases import Join, LabelCount, Omission, Summary
 from ..render.document import Cell, Column, Row, Table
 from ..study import Study
-from ..text import capitalised, clipped, quoted
+from ..text import capitalised, clipped, listed, quoted
 
 LABELS_LISTED = 40
+_FILES_LISTED = 8
 _UNUSED_COLUMNS_LISTED = 30
 _UNUSED_COLUMNS_LISTED_IF_COMPLETE = 1000
 
@@ -47,6 +48,9 @@ def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:
         ("total_weight", "Their total weight", Cell(total_weight, "count")),
         ("left_out", "Cases left out", Cell(summary.left_out, "count")),
         ("sheet", "Sheet", Cell(summary.sheet and clipped(summary.sheet))),
+        ("parts", "Files read", Cell(_parts_in_words(summary, is_complete))),
+        ("encoding", "Encoding", Cell(listed(_encodings_of(summary)) or None)),
+        *_join_items(summary.join),
         ("header_line", "Header", Cell(summary.header_line and f"line {summary.header_line:,}")),
         ("label_column", "Label column", Cell(summary.label_column)),
         *(("score_column", "Score column", Cell(title)) for title in summary.score_columns),
@@ -61,6 +65,29 @@ def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:
     ]
     rows = [Row(key, title, [cell]) for key, title, cell in items if cell.value is not None]
     return Table("input", "Input summary", "Item", [Column("value", "Value", is_text=True)], rows)
+
+
+def _parts_in_words(summary: Summary, is_complete: bool) -> str | None:
+    """None where the source already names them all."""
+    files = list(dict.fromkeys(part.file for part in summary.parts))
+    if not files or listed(files) == summary.source:
+        return None
+    return quoted(files, len(files) if is_complete else _FILES_LISTED)
+
+
+def _encodings_of(summary: Summary) -> list[str]:
+    parts = (*summary.parts, summary.join.labels_from) if summary.join else summary.parts
+    return list(dict.fromkeys(part.encoding for part in parts if part.encoding))
+
+
+def _join_items(join: Join | None) -> list[tuple[str, str, Cell]]:
+    if not join:
+        return []
+    return [
+        ("labels_from", "Labels from", Cell(join.labels_from.title)),
+        ("join_on", "Matched by", Cell(listed(join.on) or "their order")),
+        ("unmatched_labels", "Labels that match no row", Cell(join.unmatched_labels, "count")),
+    ]
 
 
 def _labels_table(
@@ -87,6 +114,9 @@ def _left_out_table(omissions: Sequence[Omission]) -> Table:
 
 
 def _line_numbers(omission: Omission) -> str:
-    numbers = ", ".join(str(line) for line in omission.lines)
+    by_file: dict[str, list[str]] = {}
+    for file, line in omission.places:
+        by_file.setdefault(file, []).append(str(line))
+    numbers = "; ".join((f"{file}: " if file else "") + ", ".join(lines) for file, lines in by_file.items())
     not_listed = omission.rows - len(omission.lines)
     return f"{numbers} and {not_listed:,} more" if not_listed else numbers

@@ -22,7 +22,15 @@ class Inputs(Section):
 
     def notices(self, context: Context) -> Sequence[Notice]:
         summary = context.study.summary
-        return summary.notices if summary else ()
+        if not summary:
+            return ()
+        if not (summary.join and summary.join.unmatched_labels):
+            return summary.notices
+        message = (
+            f"Labels in {quoted(summary.join.labels_from.file)} that match no row: {summary.join.unmatched_labels:,}."
+            " They are not in any figure. If the test failed on those cases, the figures flatter it."
+        )
+        return (*summary.notices, Notice("unmatched_labels", message))
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         summary = context.study.summary
@@ -52,6 +60,10 @@ class Inputs(Section):
         if summary:
             prose.design += _say_design(summary)
             sentences.append(_say_left_out(summary))
+            if summary.join and summary.join.unmatched_labels:
+                sentences.append(
+                    f"there was no test result for {counted(summary.join.unmatched_labels, 'further label')}"
+                )
         prose.opening = sentences + prose.opening
 
 
@@ -75,6 +87,9 @@ def _say_left_out(summary: Summary) -> str:
 def _say_design(summary: Summary) -> Iterator[str]:
     """The first sentences of the methods."""
     yield _say_reference_standard(summary)
+    if summary.join:
+        how = f"by {quoted(summary.join.on)}" if summary.join.on else "in order"
+        yield f"its labels were kept apart, and matched to the test results {how}"
     if summary.kept_rows:
         yield f"we kept the rows in which {listed(summary.kept_rows)}"
     predicted = [prediction.label for prediction in summary.predictions if prediction.side == "positive"]

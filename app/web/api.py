@@ -5,8 +5,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import IO, Any
+from typing import Any
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, request
@@ -17,8 +16,7 @@ from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, read_study
 from ..errors import InputError, refusal
 from ..exports.formats import FORMATS, format_for
 from ..files import size_of
-from ..reading.formats.opening import is_packed, open_file
-from ..reading.options import ReadOptions
+from ..reading.sources.files import Source, distinct_names, may_unpack
 from ..results import Results, analyse
 from ..rules import Switch
 from ..settings import MEGABYTE
@@ -46,11 +44,14 @@ def analyze() -> Response:
     settings = context.current().settings
     request.max_content_length = settings.upload_bytes + MEGABYTE
     is_multipart = request.mimetype == "multipart/form-data"
-    analysis, format_ = _checked(ANALYZE, request.form.items(multi=True) if is_multipart else ())
-    with _upload() if is_multipart else _body() as (file, name):
-        context.turn_to_read(size_of(file), is_packed(file))
-        open_table = partial(open_file, file, analysis.of(ReadOptions), settings)
-        study, analysis = read_study(open_table, name, analysis, settings)
+    in_body = list(request.form.items(multi=True)) if is_multipart else []
+    with _uploads() if is_multipart else _body() as (sources, labels_from):
+        if labels_from:
+            in_body.append(("labels_from", labels_from))
+        analysis, format_ = _checked(ANALYZE, in_body)
+        size = sum(size_of(cast(IO[bytes], source.content)) for source in sources)
+        context.turn_to_read(size, any(map(may_unpack, sources)))
+        study, analysis = read_study(sources, analysis, settings)
     token = on_progress.set(lambda done, total: context.check_deadline())
     try:
         results = analyse(study, analysis, ANALYZE.sections, context.in_turn(study))
@@ -60,22 +61,32 @@ def analyze() -> Response:
 
 
 @contextlib.contextmanager
-def _upload() -> Iterator[tuple[IO[bytes], str]]:
-    uploads = [upload for _, upload in request.files.items(multi=True)]
-    if len(uploads) != 1:
-        raise refusal(f"Send one file, not {len(uploads)}.")
-    yield uploads[0].stream, uploads[0].filename or "a file"
+def _uploads() -> Iterator[tuple[list[Source], str | None]]:
+    """The files, and the name of any that was sent in the field `labels_from`."""
+    uploads = list(request.files.items(multi=True))
+    if not uploads:
+        raise refusal("Send at least one file.")
+    names = distinct_names(upload.filename or "a file" for _, upload in uploads)
+    sources = []
+    of_labels = []
+    for name, (field, upload) in zip(names, uploads, strict=True):
+        sources.append(Source(name, upload.stream))
+        if field.replace("-", "_") == "labels_from":
+            of_labels.append(name)
+    if len(of_labels) > 1:
+        raise refusal("Send one file of labels.", "labels_from")
+    yield sources, next(iter(of_labels), None)
 
 
 @contextlib.contextmanager
-def _body() -> Iterator[tuple[IO[bytes], str]]:
+def _body() -> Iterator[tuple[list[Source], None]]:
     """Spooled before a turn is taken, so that a slow sender holds none."""
     with tempfile.SpooledTemporaryFile(context.LARGE_BYTES) as file:
         shutil.copyfileobj(request.stream, file, 1 << 20)
         if file.tell() < (request.content_length or 0):
             raise ClientDisconnected  # gunicorn ends a cut-off body as if it were whole
         file.seek(0)
-        yield file, "a file"
+        yield [Source("a file", file)], None
 
 
 def _json_options() -> Iterator[tuple[str, str]]:

@@ -25,7 +25,7 @@ from . import (
 def build(settings: Settings | None, is_temporary: bool) -> Flask:
     settings = settings or Settings.from_environment()
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser runs
-    app = Flask(
+    app = errors.SturdyFlask(
         __name__, template_folder=templating.TEMPLATES, static_folder=templating.STATIC, static_url_path="/static"
     )
     app.jinja_options = templating.JINJA_OPTIONS

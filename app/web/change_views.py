@@ -1,18 +1,17 @@
 """The controls that make a new analysis of the same data, where their query alone cannot. Each leads to its address."""
 
-from flask import Blueprint, flash, request
+from flask import Blueprint, abort, flash, request
 from flask.typing import ResponseReturnValue
 
 from ..analysis import Analysis
 from ..errors import InputError
-from ..options import declared
-from ..reading.options import NONE, LayoutOptions
+from ..reading.options import NONE
 from ..sections.threshold import AUTO, RULES
 from .address import stated_tests
 from .check_answers import CheckAnswers, changed_layout
 from .check_screen import CheckScreen
 from .dataset_views import URL_PREFIX, ask_about_doubts, readable
-from .fitting import Fitting
+from .fitting import JOIN_OPTIONS, Fitting
 from .moving_on import carried_over, go_on
 from .pages import COMPARE, DATA, GROUPS, RESULTS, Page
 from .stored_study import read_once
@@ -21,13 +20,37 @@ from .visit import Visit
 
 blueprint = Blueprint("change", __name__, url_prefix=URL_PREFIX)
 blueprint.before_request(require_token)
+# What each button that takes back an answer about the files forgets.
+_FORGOTTEN = {
+    "layout": ("header", "separator", "encoding"),
+    "stack_by": ("stack_by",),
+    "join_on": ("join_on",),
+    "labels_from": JOIN_OPTIONS,
+}
 
 
-@blueprint.post("/layout")
-def layout(dataset: str, reading: str) -> ResponseReturnValue:
-    """For data in which no table was found."""
+@blueprint.post("/answer")
+def answer(dataset: str, reading: str) -> ResponseReturnValue:
+    """To a question that stands between the files and one table. A button sends its place among all the answers."""
     visit = Visit.of(dataset, reading, DATA)
-    analysis = visit.analysis.changing(**{name: request.form.get(name) for name in declared(LayoutOptions)})
+    answers = [answer for problem in visit.problems for answer in problem.answers]
+    place = request.form.get("answer", type=int)
+    if place is None or place not in range(len(answers)):
+        abort(404)
+    options = answers[place].options
+    analysis = visit.analysis.changing(**{name: texts or "yes" for name, texts in options.items()})
+    if "labels_from" in options:
+        analysis = analysis.changing(label_column=None)
+    fitting = carried_over(analysis, None, visit.address.stored)
+    return go_on(visit, fitting, RESULTS, is_checked=False)
+
+
+@blueprint.post("/forget")
+def forget(dataset: str, reading: str) -> ResponseReturnValue:
+    """Takes back an answer about the files, so that it is found or asked afresh."""
+    visit = Visit.of(dataset, reading, DATA)
+    names = _FORGOTTEN.get(request.form.get("forget", "")) or abort(404)
+    analysis = visit.pinned_analysis.changing(**dict.fromkeys(names))
     return go_on(visit, carried_over(analysis, visit.proposal, visit.address.stored), RESULTS, is_checked=False)
 
 
@@ -59,7 +82,9 @@ def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: s
         try:
             read_once(visit.address.stored, analysis)
         except InputError as error:
-            screen.errors[field] = error.problems[0].message
+            is_question = error.problems[0].field == "stack_by"  # which the next page asks
+            if not is_question:
+                screen.errors[field] = error.problems[0].message
     if screen.errors:
         ask_about_doubts(visit, screen)
 

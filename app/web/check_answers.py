@@ -11,10 +11,13 @@ from .fitting import WAIVERS
 _FOR_SEVERAL_COLUMNS = ("score_column", LOWER, "prediction_column")
 
 
-def changed_layout(screen: CheckScreen) -> dict[str, str | None]:
+def changed_layout(screen: CheckScreen) -> dict[str, list[str] | None]:
     """The layout options that the form changes. Another sheet has its own header."""
-    sent = {name: screen.sent.get(name, "").strip() for name in screen.layout}
-    changed: dict[str, str | None] = {name: text for name, text in sent.items() if text and text != screen.layout[name]}
+    changed: dict[str, list[str] | None] = {}
+    for name, shown in screen.layout.items():
+        sent = [text.strip() for text in screen.sent.getlist(name) if text.strip()]
+        if sent and set(sent) != {text.strip() for text in shown}:
+            changed[name] = sent
     return {"header": None} | changed if "sheet" in changed else changed
 
 

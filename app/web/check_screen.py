@@ -7,7 +7,7 @@ from functools import cached_property
 from werkzeug.datastructures import MultiDict
 
 from ..analysis import Analysis
-from ..cases import LabelCount
+from ..cases import LabelCount, sheets_of
 from ..errors import Given, Problem, likely_options
 from ..reading.options import NONE, SEPARATORS
 from ..reading.proposal.propose import Heading, Proposal
@@ -128,8 +128,16 @@ class CheckScreen:
         return {role: title for role, title in ROLE_TITLES.items() if could_be_numbers or role not in _NEED_NUMBERS}
 
     @property
-    def layout(self) -> dict[str, str]:
-        """As the screen's controls give it."""
+    def layout(self) -> dict[str, list[str]]:
+        """As the screen's controls give it. It is blank where the files differ."""
         proposal = self.proposal
         separator = next((word for word, mark in SEPARATORS.items() if mark == proposal.separator), "")
-        return {"sheet": proposal.sheet or "", "header": str(proposal.header_line or NONE), "separator": separator}
+        has_no_header = all(column.reference.isdigit() for column in proposal.own_columns)
+        header = proposal.header_line or (NONE if has_no_header else "")
+        encodings = {part.encoding for part in proposal.parts if part.encoding}
+        return {
+            "sheet": sheets_of(proposal.parts),
+            "header": [str(header)],
+            "separator": [separator],
+            "encoding": [encodings.pop() if len(encodings) == 1 else ""],
+        }

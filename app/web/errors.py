@@ -2,14 +2,16 @@
 
 import contextlib
 import errno
+import threading
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from flask import Flask, Response, current_app, make_response, render_template, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestEntityTooLarge
 
 from ..errors import Given, Problem, likely_options
@@ -41,7 +43,40 @@ class Explanation(NamedTuple):
     message: str
 
 
+class SturdyFlask(Flask):
+    """Flask handles only an Exception. Anything else, such as a panic in polars, would kill the server's thread."""
+
+    def dispatch_request(self) -> ResponseReturnValue:
+        with _as_ordinary_exception():
+            return super().dispatch_request()
+
+
+@contextlib.contextmanager
+def _as_ordinary_exception() -> Iterator[None]:
+    try:
+        yield
+    except (Exception, GeneratorExit):
+        raise
+    except BaseException as error:
+        if threading.current_thread() is threading.main_thread() and isinstance(error, KeyboardInterrupt | SystemExit):
+            raise  # a signal has told the process to stop
+        raise RuntimeError(type(error).__name__).with_traceback(error.__traceback__) from None
+
+
+def _guard_stream(response: Response) -> Response:
+    """A download is written after its view has returned."""
+
+    def chunks(unguarded: Iterable[Any]) -> Iterator[Any]:
+        with _as_ordinary_exception():
+            yield from unguarded
+
+    if response.is_streamed and not response.direct_passthrough:
+        response.response = chunks(response.response)
+    return response
+
+
 def init_app(app: Flask) -> None:
+    app.after_request(_guard_stream)
     app.register_error_handler(Exception, _respond)
 
 

@@ -18,7 +18,8 @@ from .address import PER_TEST_OPTIONS, stated_tests
 LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
 PREDICTION_LISTS = {"positive": "predicted_positive", "negative": "predicted_negative", "left out": "ignore_prediction"}
 # Answers that hold only for the columns that were asked about.
-WAIVERS = ("exact_labels", "skip_bad_rows", "beyond_limit", "decimal_mark")
+WAIVERS = ("exact_labels", "skip_bad_rows", "beyond_limit", "decimal_mark", "missing", "group_spellings")
+JOIN_OPTIONS = ("labels_from", "labels_sheet", "join_on")
 _ESSENTIAL_ROLES = ("label_column", "positives_column", "negatives_column")
 
 
@@ -47,10 +48,24 @@ class Fitting:
     words: list[str] = field(default_factory=list)
     needs_a_look: bool = False  # the user should see how the data are now read, before any results
 
+    def to_files(self, names: Collection[str]) -> None:
+        labels_from = self.analysis.value("labels_from")
+        is_in_one_workbook = bool(self.analysis.value("labels_sheet"))
+        if labels_from and (labels_from not in names or (len(names) == 1 and not is_in_one_workbook)):
+            self._drop(JOIN_OPTIONS)
+            self.words.append(f"The labels no longer come from {quoted(labels_from)}.")
+            self.needs_a_look = True
+
+    def to_names(self, proposal: Proposal) -> None:
+        """A column that was chosen by its position may have gained a name from another file's header."""
+        references = [column.reference for column in proposal.own_columns]
+        by_position = {str(position): reference for position, reference in enumerate(references, 1)}
+        self._rename_columns({old: new for old, new in by_position.items() if old not in references})
+
     def to_positions(self, earlier: Proposal, proposal: Proposal) -> None:
         """Where either table has no header, a column is known only by its place."""
-        old_references = [column.reference for column in earlier.columns]
-        new_references = [column.reference for column in proposal.columns]
+        old_references = [column.reference for column in earlier.own_columns]
+        new_references = [column.reference for column in proposal.own_columns]
         if not (_are_places(old_references) or _are_places(new_references)):
             return
         if len(old_references) == len(new_references):

@@ -2,23 +2,25 @@
 
 import contextlib
 import io
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import IO, Any
 
 from flask_wtf import FlaskForm
-from flask_wtf.file import FileField
+from flask_wtf.file import MultipleFileField
 from wtforms import HiddenField, TextAreaField
 
 from ..calculators import ANALYZE
-from ..errors import TooLarge
+from ..errors import InputError, refusal
 from ..files import size_of
-from ..text import clipped
+from ..reading.sources.files import distinct_names
 from . import context, errors
 from .forms import Texts, form_class
 from .store import NotKept, Origin, OverShare, StoredDataset
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
+MOST_FILES = 100
 PREVIEW_BYTES = 1_000
 PREVIEW_LINES = 5
 _OptionFields: Any = form_class(ANALYZE.kinds)
@@ -26,7 +28,7 @@ _OptionFields: Any = form_class(ANALYZE.kinds)
 
 class IntakeForm(FlaskForm, _OptionFields):
     paste = TextAreaField("Paste labels and scores")
-    file = FileField("Or choose or drop a file")
+    file = MultipleFileField("Or choose or drop files")
     kept = HiddenField()  # the ID of stored data, which are used unless others are given
     family = HiddenField()  # of the data that these follow, so that all are deleted together
     use = HiddenField()  # "paste" or "file", where there are both
@@ -55,7 +57,7 @@ class IntakeForm(FlaskForm, _OptionFields):
             self.form_errors = [errors.STALE_FORM]
         try:
             stored = self._store(earlier)
-        except TooLarge as error:
+        except InputError as error:
             self.file.errors = [error.problems[0].message]
         except NotKept:
             self.paste.errors = ["The data that you sent earlier are no longer kept. Paste or choose them again."]
@@ -92,30 +94,35 @@ class IntakeForm(FlaskForm, _OptionFields):
     def _store(self, earlier: StoredDataset | None) -> StoredDataset | None:
         shared = context.current()
         family = earlier.family if earlier else (self.family.data or "")[:32]
-        upload = self.file.data
+        uploads = self.file.data
         # Rows typed under the name of a stored file replace it, as the form says.
-        has_file = upload or (self.kept.data and self.use.data == "file")
+        has_file = uploads or (self.kept.data and self.use.data == "file")
         if self.rows and (self.use.data == "paste" or not has_file):
             rows = io.BytesIO(self.rows.encode())
             if earlier and earlier.origin.is_editable and earlier.origin.added:  # an edit leaves the added files
-                return stored_again(earlier, earlier.origin, first=rows)
+                return stored_again(earlier, earlier.origin, {earlier.origin.name: rows})
             return shared.store.add(context.sender(), [rows], Origin("Pasted data", is_editable=True, family=family))
-        if upload:
-            shared.settings.check_size(size_of(upload.stream))
-            origin = Origin(clipped(upload.filename), is_editable=False, family=family)
-            return shared.store.add(context.sender(), [upload.stream], origin, self.rows)
+        if uploads:
+            streams = [upload.stream for upload in uploads]
+            check_files(len(streams), sum(map(size_of, streams)))
+            name, *added = distinct_names(upload.filename for upload in uploads)
+            origin = Origin(name, is_editable=False, added=added, family=family)
+            return shared.store.add(context.sender(), streams, origin, self.rows)
         return shared.store.open(context.owner(), self.kept.data) if self.kept.data else None
 
 
-def stored_again(
-    earlier: StoredDataset, origin: Origin, first: IO[bytes] | None = None, added: IO[bytes] | None = None
-) -> StoredDataset:
-    """A new dataset in the same family: the earlier one's files that `origin` still has, with any new first or last."""
-    kept_files = 1 + min(len(origin.added), len(earlier.origin.added))
+def check_files(number: int, size: int) -> None:
+    """Refuses files that are too many, or too large together, for one dataset."""
+    if number > MOST_FILES:
+        raise refusal(f"A dataset can have up to {MOST_FILES} files. Put a folder of parts in a zip archive.")
+    context.current().settings.check_size(size)
+
+
+def stored_again(earlier: StoredDataset, origin: Origin, new: Mapping[str, IO[bytes]]) -> StoredDataset:
+    """A new dataset in the same family. Each file that `origin` names is a new one, or else the earlier dataset's."""
     with contextlib.ExitStack() as stack:
-        sources = [stack.enter_context(earlier.source(place)) for place in range(kept_files)]
-        if first:
-            sources[0] = first
-        if added:
-            sources.append(added)
-        return context.current().store.add(context.sender(), sources, replace(origin, family=earlier.family))
+        files = [
+            new[name] if name in new else stack.enter_context(earlier.source(earlier.origin.names.index(name)))
+            for name in origin.names
+        ]
+        return context.current().store.add(context.sender(), files, replace(origin, family=earlier.family))

@@ -47,9 +47,12 @@ def redirect_to(address: Address) -> ResponseReturnValue:
 def carried_over(analysis: Analysis, earlier: Proposal | None, stored: StoredDataset) -> Fitting:
     """As much of an analysis as fits a table. Data that hold none leave it whole, for the next try."""
     fitting = Fitting(analysis)
-    if proposal := proposal_for(analysis, stored):
+    fitting.to_files(stored.origin.names)
+    if proposal := proposal_for(fitting.analysis, stored):
         if earlier:
             fitting.to_positions(earlier, proposal)
+        else:
+            fitting.to_names(proposal)
         fitting.to_columns(proposal)
     if proposal := proposal_for(fitting.analysis, stored):
         fitting.to_labels(proposal)
@@ -59,7 +62,9 @@ def carried_over(analysis: Analysis, earlier: Proposal | None, stored: StoredDat
 def carried_to_new_data(analysis: Analysis, earlier: Proposal | None, stored: StoredDataset) -> Fitting:
     """The old sheet, header and separator are kept only if they lead to the same columns."""
     layout = Fitting(analysis)
-    proposal = proposal_for(analysis, stored)
+    layout.to_files(stored.origin.names)
+    layout.analysis = layout.analysis.changing(stack_by=None)  # it was said of other headers
+    proposal = proposal_for(layout.analysis, stored)
     if proposal is None or absent_columns(analysis, proposal):
         layout.to_layout()
     rest = carried_over(layout.analysis, earlier, stored)

@@ -1,29 +1,26 @@
 """The controls that change a dataset's rows or files. Each makes a new dataset, and carries the analysis over to it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from ..errors import InputError
 from ..files import size_of
-from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal
-from ..text import clipped, quoted
-from . import context
-from .dataset_views import URL_PREFIX, ask_about_doubts, readable
-from .fitting import Fitting
+from ..reading.sources.files import distinct_names
+from ..text import quoted
+from .dataset_views import URL_PREFIX
 from .forms import Texts, query_of
-from .intake_form import IntakeForm, stored_again
+from .intake_form import IntakeForm, check_files, stored_again
 from .intake_views import start_page
-from .more_files import MOST_FILES, read_alike
-from .moving_on import carried_to_new_data, go_on, proposal_for
+from .moving_on import carried_over, carried_to_new_data, go_on, proposal_for
 from .pages import DATA, GROUPS, RESULTS
+from .store import Origin, StoredDataset
 from .tokens import allow_upload, require_token
 from .visit import Visit
 
 blueprint = Blueprint("source", __name__, url_prefix=URL_PREFIX)
-_LONGEST_SHEET_NAME = 100
 
 
 @blueprint.get("/start")
@@ -43,9 +40,9 @@ def replace_data(dataset: str, reading: str) -> ResponseReturnValue:
     if stored is None:
         return start_page(form, visit.address.links.to(".replace_data")), form.status
     fitting = carried_to_new_data(visit.pinned_analysis, visit.proposal, stored)
-    added = visit.address.stored.origin.added
-    if added and not stored.origin.added:
-        fitting.words.append(f"The new data also replace {quoted(added)}. Add any that you still want.")
+    gone = [name for name in visit.address.stored.origin.added if name not in stored.origin.names]
+    if gone:
+        fitting.words.append(f"The new data also replace {quoted(gone)}. Add any that you still want.")
     proposal = proposal_for(fitting.analysis, stored)
     # Data that hold no table say nothing about their columns, so the next try is judged as these would have been.
     has_same_columns = proposal is None or visit.proposal is None or _columns(proposal) == _columns(visit.proposal)
@@ -60,39 +57,73 @@ def _columns(proposal: Proposal) -> list[str]:
 
 
 @blueprint.post("/add")
-def add_file(dataset: str, reading: str) -> ResponseReturnValue:
-    """Each file is then a group."""
+def add_files(dataset: str, reading: str) -> ResponseReturnValue:
+    """They hold more rows, or the labels."""
     allow_upload()
     require_token()
-    visit = readable(Visit.of(dataset, reading, GROUPS))
-    if visit.study is None or visit.proposal is None:
-        ask_about_doubts(visit)
-    origin = visit.address.stored.origin
-    upload = request.files.get("file")
-    if not upload or len(origin.added) + 1 >= MOST_FILES:
-        visit.refuse("groups", file_errors=[f"Choose a file. A dataset can have up to {MOST_FILES}."])
-    sheet = request.form.get("sheet", "").strip()[:_LONGEST_SHEET_NAME]
-    name = clipped(", ".join(filter(None, (upload.filename, sheet))))
-    if name in (origin.name, *origin.added):
-        name += f" ({len(origin.added) + 2})"
-    analysis = visit.pinned_analysis
+    visit = Visit.of(dataset, reading, DATA)
+    earlier = visit.address.stored
+    uploads = [upload for upload in request.files.getlist("file") if upload]
+    are_labels = request.form.get("holds") == "labels"
+    if not uploads or (are_labels and len(uploads) > 1):
+        abort(422, "Choose one file of labels." if are_labels else "Choose a file to add.")
+    kept = earlier.origin.names
+    if are_labels and len(kept) > 1:  # they take the place of any earlier labels
+        kept = [name for name in kept if name != visit.analysis.value("labels_from")]
+    names = distinct_names([*kept, *(upload.filename or "a file" for upload in uploads)])
+    new = {name: upload.stream for name, upload in zip(names[len(kept) :], uploads, strict=True)}
     try:
-        context.turn_to_read(size_of(upload.stream), is_packed=True)
-        read_alike(upload.stream, name, sheet, visit.proposal, analysis.of(ReadOptions), context.current().settings)
+        check_files(len(names), earlier.size + sum(map(size_of, new.values())))
     except InputError as error:
-        visit.refuse("groups", file_errors=error.explain(str, str))
-    upload.stream.seek(0)
-    origin = replace(origin, added=[*origin.added, name], sheets=[*origin.sheets, sheet])
-    stored = stored_again(visit.address.stored, origin, added=upload.stream)
-    fitting = Fitting(analysis)
-    if column := visit.proposal.roles["group_column"]:
-        fitting.words.append(f"Each file is now a group. Grouping by {quoted(column)} returns if you remove this one.")
-    return go_on(visit, fitting, GROUPS, is_checked=True, stored=stored)
+        abort(422, str(error))
+    stored = stored_again(earlier, _origin_with(earlier.origin, names), new)
+    if are_labels:
+        return _take_labels_from(names[-1], visit, stored)
+
+    analysis = visit.pinned_analysis
+    has_groups = bool(visit.proposal and visit.proposal.roles["group_column"])
+    if visit.is_settled and not has_groups:  # whoever adds a cohort wants to see it beside the first
+        analysis = analysis.changing(group_column="file")
+    fitting = carried_over(analysis, visit.proposal, stored)
+    if visit.is_settled and has_groups:
+        fitting.words.append("The files are pooled in your groups. Group by “file” to see each by itself.")
+    return go_on(visit, fitting, GROUPS if visit.is_settled else RESULTS, visit.is_settled, stored)
 
 
-@blueprint.post("/first")
-def drop_added_files(dataset: str, reading: str) -> ResponseReturnValue:
+@blueprint.post("/labels")
+def use_as_labels(dataset: str, reading: str) -> ResponseReturnValue:
     require_token()
     visit = Visit.of(dataset, reading, DATA)
-    stored = stored_again(visit.address.stored, replace(visit.address.stored.origin, added=(), sheets=()))
-    return go_on(visit, Fitting(visit.analysis), RESULTS, stored=stored)
+    return _take_labels_from(_file_sent(visit), visit, visit.address.stored)
+
+
+def _take_labels_from(name: str, visit: Visit, stored: StoredDataset) -> ResponseReturnValue:
+    analysis = visit.pinned_analysis.changing(labels_from=name, labels_sheet=None, label_column=None)
+    return go_on(visit, carried_over(analysis, visit.proposal, stored), RESULTS, is_checked=False, stored=stored)
+
+
+@blueprint.post("/remove")
+def remove_file(dataset: str, reading: str) -> ResponseReturnValue:
+    require_token()
+    visit = Visit.of(dataset, reading, DATA)
+    earlier = visit.address.stored
+    removed = _file_sent(visit)
+    names = [name for name in earlier.origin.names if name != removed]
+    stored = stored_again(earlier, _origin_with(earlier.origin, names), {})
+    fitting = carried_over(visit.pinned_analysis, visit.proposal, stored)
+    is_checked = (visit.is_settled or visit.address.is_checked) and not fitting.needs_a_look
+    return go_on(visit, fitting, RESULTS, is_checked, stored)
+
+
+def _file_sent(visit: Visit) -> str:
+    """The name of one of several files. A button sends its place."""
+    names = visit.address.stored.origin.names
+    place = request.form.get("place", type=int)
+    if place is None or len(names) < 2 or place not in range(len(names)):
+        abort(404)
+    return names[place]
+
+
+def _origin_with(origin: Origin, names: Sequence[str]) -> Origin:
+    first, *added = names
+    return Origin(first, origin.is_editable and first == origin.name, added)

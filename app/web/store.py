@@ -24,6 +24,7 @@ from typing import IO
 from filelock import FileLock, Timeout
 
 from ..files import DRAFT_PREFIX, appearing, size_of
+from ..reading.sources.files import Source
 from .cache import RESULT_PREFIX, ResultCache
 from .forms import Texts
 from .quota import BLOCK, Quota
@@ -51,9 +52,12 @@ class OverShare(Exception):
 class Origin:
     name: str
     is_editable: bool
-    added: Sequence[str] = ()  # the names of further files, each of which is a group
-    sheets: Sequence[str] = ()  # theirs, or blank
+    added: Sequence[str] = ()  # the names of further files
     family: str = ""  # that of the dataset from which this one was made, if any
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.added]
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,10 @@ def _address_marker(sender: Sender) -> str:
 
 
 def _read_origin(folder: Path) -> Origin:
-    return Origin(**json.loads((folder / "origin").read_text()))
+    fields = json.loads((folder / "origin").read_text())
+    if fields.pop("sheets", None):
+        raise ValueError("Version 0.2.0 read added files by other rules, so their figures could change unnoticed.")
+    return Origin(**fields)
 
 
 def _size_of_data(folder: Path) -> int:
@@ -104,6 +111,10 @@ class StoredDataset:
     def family(self) -> str:
         """The id of the first dataset in the line of edits that led to this one."""
         return self.origin.family or self.id
+
+    @property
+    def sources(self) -> list[Source]:
+        return [Source(name, self.path / _source_name(place)) for place, name in enumerate(self.origin.names)]
 
     def source(self, place: int = 0) -> IO[bytes]:
         try:

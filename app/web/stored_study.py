@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..analysis import Analysis
-from ..cases import stacked
-from ..reading.formats.opening import is_packed, open_file
 from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal, propose
+from ..reading.sources.files import may_unpack
+from ..reading.sources.together import name_of, open_sources
 from ..study import Study
 from . import context
 from .address import stated_tests
-from .more_files import read_alike
-from .store import StoredDataset
+from .store import NotKept, StoredDataset
 
 
 @dataclass(frozen=True)
@@ -34,25 +33,21 @@ def read_once(stored: StoredDataset, analysis: Analysis) -> tuple[Proposal, Stud
     """The proposal, with the study if there are no doubts. Raises InputError if no table can be found."""
 
     def wait_for_turn() -> bool:
-        with stored.source() as source:
-            return context.turn_to_read(stored.size, is_packed(source))
+        return context.turn_to_read(stored.size, any(map(may_unpack, stored.sources)))
 
     key = StudyKey.of(analysis)
-    return context.current().cache.remember(stored.path, key, partial(read_stored, stored, key), wait_for_turn)
+    try:
+        return context.current().cache.remember(stored.path, key, partial(read_stored, stored, key), wait_for_turn)
+    except FileNotFoundError as error:  # it was deleted meanwhile
+        raise NotKept from error
 
 
 def read_stored(stored: StoredDataset, key: StudyKey) -> tuple[Proposal, Study | None]:
     limits = context.current().settings
-    origin = stored.origin
-    with stored.source() as source:
-        proposal, cases = propose(open_file(source, key.reading, limits), origin.name, key.reading, limits)
+    options = key.reading
+    sources = stored.sources
+    proposal, cases = propose(open_sources(sources, options, limits), name_of(sources, options), options, limits)
     if cases is None:
         return proposal, None
-    if origin.added:
-        parts = [cases]
-        for place, (name, sheet) in enumerate(zip(origin.added, origin.sheets, strict=True), 1):
-            with stored.source(place) as source:
-                parts.append(read_alike(source, name, sheet, proposal, key.reading, limits))
-        cases = stacked(parts, [origin.name, *origin.added])
     is_one_for_each = len(key.directions) == len(cases.scores)
     return proposal, Study.of(cases, key.directions if is_one_for_each else key.directions[:1] * len(cases.scores))

@@ -157,7 +157,7 @@ def test_two_million_transactions_to_500_reviews_a_day(open_page, tmp_path):
     page = open_page("/dataset")
     page.set_input_files("#file", path)
     page.get_by_role("button", name="Calculate Now").click()
-    expect(page.locator("#upload-progress")).to_be_visible()
+    expect(page.locator("#intake .upload")).to_be_visible()
     confirm(page)
     open_view(page, "Choose a threshold")
     page.get_by_label("Most alerts").fill("500")

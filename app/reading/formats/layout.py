@@ -3,15 +3,19 @@
 All of it is settled on a sample of the records.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ...errors import InputError, refusal
+from ...errors import NoRows, Problem, refusal
 from ...settings import Limits
 from ...text import quoted
+from ..four_counts import names_the_cells
+from ..numbers import is_number
 from ..options import NONE, SEPARATORS, LayoutOptions
-from .delimited import FEWEST_HEAD_ROWS, HEAD_BYTES, DelimitedText
+from ..table import HEAD_ROWS, ROW_OF_A_CASE
+from .delimited import HEAD_BYTES, DelimitedText
 from .header import column_names, find_start
 from .lines import line_number_at, start_of_header_line
 from .quoting import strictly_quoted
@@ -20,7 +24,8 @@ from .separator import find_separator, single_spaced
 from .totals import closing_totals
 
 _OUTER_PIPES = 2  # the edges of a Markdown table, which make an empty cell each
-_ROW_OF_A_CASE = "Each row needs a label and a score, such as 1,0.87."
+_OF_ONE_COLUMN = "\t"  # the separator that is least likely to be in a cell
+_WORDS_INSPECTED = 10
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,15 @@ def find_layout(text: bytes, options: LayoutOptions, limits: Limits) -> Layout:
     head = source.head(_start_of_head(source, first_line))
     is_all_sampled = not head or not source.has_records_from(head[-1].end)
     spots = [] if is_all_sampled else source.spots(head[-1].end)
-    width = _table_width(head + spots)
-    if not width:
-        raise _no_table(text)
+    if not head:
+        raise NoRows(Problem("There is no data: the input is empty."))
+    width = _table_width(head + spots) or 1
     _check_width(width, separator, limits)
     _refuse_rows_for_columns(head)
 
     header, first_case = _header_and_first_case(head, spots, width, options.header)
     if first_case >= len(head):
-        raise _no_table(text)
+        raise _no_rows(source, head[-1])
     start = head[first_case].start
     rows = head[first_case:] + spots
     totals = closing_totals(source.tail(start), rows)
@@ -76,14 +81,23 @@ def _delimit(text: bytes, first_line: int, options: LayoutOptions, limits: Limit
     spans_lines = options.quoted_lines != "rows"
     start = start_of_header_line(text, first_line)
     separator = SEPARATORS.get(options.separator or "") or find_separator(text[start:], spans_lines)
-    if separator is None:
-        raise _no_table(text)
+    if separator is None or (not options.separator and separator == " " and _is_column_of_phrases(text, start)):
+        separator = _OF_ONE_COLUMN
     if separator == " ":
         text = single_spaced(text)
     dialect = Dialect(separator, spans_lines)
     text, quoted_breaks = strictly_quoted(text, dialect)
     too_many_cells = limits.max_columns + _OUTER_PIPES + 1
     return DelimitedText(text, dialect, quoted_breaks, too_many_cells)
+
+
+def _is_column_of_phrases(text: bytes, start: int) -> bool:
+    """Whether it has labels such as “spam” and “not spam”, which spaces do not divide into columns."""
+    rows = list(islice(Dialect(" ").records(text, start, most_cells=_WORDS_INSPECTED), HEAD_ROWS))
+    if any(is_number(cell) and not cell.isdigit() for row in rows for cell in row.cells):
+        return False
+    single_words = Counter(row.cells[0] for row in rows if len(row.cells) == 1 and not row.has_number)
+    return any(times > 1 for times in single_words.values())
 
 
 def _start_of_head(source: DelimitedText, first_line: int) -> int:
@@ -133,16 +147,10 @@ def _header_as_written(text: bytes, line: int) -> str:
     return written.decode(errors="replace")
 
 
-def _no_table(text: bytes) -> InputError:
-    """The refusal of a text that holds no table, which says what it holds instead."""
-    rows = list(islice(Dialect("\t").records(text, 0, most_cells=1), FEWEST_HEAD_ROWS))
-    if not rows:
-        return refusal("There is no data: the input is empty.")
-    last = rows[-1]
-    example = f"Line {line_number_at(text, last.start)} reads {quoted(' '.join(last.cells))}."
-    if any(row.has_number and len(row.cells) == 1 for row in rows):
-        return refusal(f"There is only one column. {_ROW_OF_A_CASE} {example}")
-    return refusal(f"There are no rows of cases. {_ROW_OF_A_CASE} {example}")
+def _no_rows(source: DelimitedText, last: Record) -> NoRows:
+    written = source.text[last.start : last.end].decode(errors="replace").strip()
+    example = f"Line {line_number_at(source.text, last.start)} reads {quoted(written)}."
+    return NoRows(Problem(f"There are no rows of cases. {ROW_OF_A_CASE} {example}"))
 
 
 def _refuse_rows_for_columns(rows: Sequence[Record]) -> None:
@@ -151,6 +159,6 @@ def _refuse_rows_for_columns(rows: Sequence[Record]) -> None:
     width = min(row.filled_width for row in last_two)
     is_wide = (len(rows) == 2 and width > 3) or (len(rows) == 3 and width > 5)
     has_row_of_labels = any(len(set(row.cells[1:width])) <= 2 for row in last_two)  # the first cell may name the row
-    if is_wide and has_row_of_labels:
+    if is_wide and has_row_of_labels and not names_the_cells(rows[0].cells):
         advice = "Transpose the data so that each case is a row, with its label and its score."
         raise refusal(f"The data seem to be laid out in two rows instead of two columns. {advice}")

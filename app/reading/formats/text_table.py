@@ -21,6 +21,7 @@ from .stray_quotes import doubt_about_quotes
 
 _SPARE_FIELDS = 2
 _ZLIB_SIGNATURES = (b"x^", b"x\x01", b"x\xda")
+_AROUND_A_NAME = ' \t\r#"\ufeff'
 _WORD_BEFORE_ANY_FENCE = r"^[^`~]*\w"
 
 
@@ -123,7 +124,7 @@ class TextTable(SingleTable):
             cell = _field_as_text(telltale)
             signs.append(~cell.str.contains(_WORD_BEFORE_ANY_FENCE))
             if name := self.names[telltale]:
-                signs.append(cell.str.contains(name, literal=True))
+                signs.append(cell.str.strip_chars(_AROUND_A_NAME) == name)
         return pl.any_horizontal(signs)
 
     def _is_ragged(self, ignore_spaces: bool) -> pl.Expr:

@@ -9,12 +9,12 @@ import re
 import subprocess
 import sys
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from ...cases import Part
 from ...errors import Answer, InputError, Problem, TooLarge, refusal
 from ...settings import MEGABYTE, Limits
 from ...text import quoted
@@ -31,7 +31,9 @@ _OTHER_ZIPS = {
 }
 # calamine has no kind of error for a vast sheet, and a failed allocation only prints and aborts.
 _TOO_VAST = re.compile(rb"memory|cell limit|number overflow", re.IGNORECASE)
-_DAMAGED = "This workbook is damaged, has a password, or expands to a vast sheet. Save it again, or export CSV."
+_DAMAGED = (
+    "This workbook or archive is damaged, has a password, or expands to a vast sheet. Save it again, or export CSV."
+)
 
 
 @dataclass(frozen=True)
@@ -45,26 +47,33 @@ class _SheetFacts:
     hidden_columns: list[int]
 
 
+class NoSuchSheet(InputError):
+    def __init__(self, wanted: str, sheets: tuple[str, ...]) -> None:
+        super().__init__(Problem(f"The workbook has no sheet {quoted(wanted)}.", "sheet", _offers_to_read(sheets)))
+        self.sheets = sheets
+
+
 def is_workbook(data: bytes) -> bool:
     """Whether it starts as a workbook does. So does any zip archive, which `read_sheet` refuses by name."""
     return data.startswith((*_ZIP_SIGNATURES, _XLS_SIGNATURE))
 
 
 def read_sheet(data: bytes, options: LayoutOptions, limits: Limits) -> TextTable:
-    """The sheet that the options name, or the first that is visible."""
-    facts, text = _unpack(data, options.sheet, limits)
+    """The first sheet that the options name, or else the first that is visible."""
+    wanted = options.sheet[0] if options.sheet else ""
+    facts, text = _unpack(data, wanted, limits)
     limits.check_columns(facts.width)
     sheets = tuple(facts.sheets)
     if facts.sheet is None:
-        raise refusal(f"The workbook has no sheet {quoted(options.sheet or '')}.", "sheet", _offers_to_read(sheets))
+        raise NoSuchSheet(wanted, sheets)
     try:
         table = TextTable(text, replace(options, separator="tab"), limits)
     except TooLarge:
         raise
     except InputError as error:
-        raise InputError(*error.problems, *other_sheets(facts.sheet, sheets)) from None
+        raise InputError(*error.problems, *other_sheets([facts.sheet], sheets)) from None
     table.sheet = facts.sheet
-    table.parts = (Part("", facts.sheet),)
+    table.held_bytes = len(text)
     table.sheets = sheets
     table.separator = None  # the tabs are not the user's
     table.hidden_columns = frozenset(facts.hidden_columns)
@@ -72,19 +81,19 @@ def read_sheet(data: bytes, options: LayoutOptions, limits: Limits) -> TextTable
     return table
 
 
-def other_sheets(sheet: str | None, sheets: tuple[str, ...]) -> list[Problem]:
+def other_sheets(sheets_read: Sequence[str], sheets: tuple[str, ...]) -> list[Problem]:
     """An offer of the other sheets, if there are any, to go with any other problem."""
-    others = tuple(name for name in sheets if name != sheet)
+    others = tuple(name for name in sheets if name not in sheets_read)
     if not others:
         return []
-    return [Problem(f"This is about the sheet {quoted(sheet or '')}.", "sheet", _offers_to_read(others))]
+    return [Problem(f"This is about the sheet {quoted(sheets_read)}.", "sheet", _offers_to_read(others))]
 
 
 def _offers_to_read(sheets: tuple[str, ...]) -> list[Answer]:
     return [Answer(f"Read the sheet {quoted(name)} instead", {"sheet": (name,)}) for name in sheets]
 
 
-def _unpack(data: bytes, sheet: str | None, limits: Limits) -> tuple[_SheetFacts, bytes]:
+def _unpack(data: bytes, sheet: str, limits: Limits) -> tuple[_SheetFacts, bytes]:
     """Facts about the sheet, and its cells as tab-separated text."""
     most_mb = min(limits.max_workbook_mb, limits.max_upload_mb)
     setting = "max_workbook_mb" if most_mb == limits.max_workbook_mb else "max_upload_mb"
@@ -135,4 +144,4 @@ def _kind_and_size(data: bytes) -> tuple[str, int]:
     for member, message in _OTHER_ZIPS.items():
         if member in sizes:
             raise refusal(message)
-    raise refusal("This is a zip archive. Unpack it and use the file inside.")
+    raise refusal("This is an archive inside an archive, or an empty one. Unpack it and use the file inside.")

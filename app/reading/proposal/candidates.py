@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from .. import names
+from ..table import Provenance
 from .columns import DataColumn
 
 
@@ -28,6 +29,8 @@ def without_ids(columns: Sequence[DataColumn], needed: int, has_header: bool) ->
 
 
 def _is_headed_as_id(column: DataColumn, has_header: bool) -> bool:
+    if column.provenance is Provenance.JOIN_KEY:
+        return True
     name = column.name
     if not name:  # as pandas and R write an index
         return has_header and column.position == 1 and column.is_unique

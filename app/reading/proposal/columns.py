@@ -108,6 +108,8 @@ class DataColumn:
 
     @property
     def is_id(self) -> bool:
+        if self.provenance is Provenance.JOIN_KEY:
+            return True
         has_fractions = self.is_numeric and not self.is_whole
         repeats_two_values = self.distinct <= 2 and len(self.cells) > 2
         if has_fractions or repeats_two_values:
@@ -130,19 +132,26 @@ class DataColumn:
 
 def describe(table: DataTable) -> list[DataColumn]:
     """Every column that has a name or a value."""
-    times_named = Counter(clipped(name) for name in table.names)
+    is_of_labels = [table.provenance(index) is Provenance.LABELS_FILE for index in range(len(table.names))]
+    times_named = Counter(zip(is_of_labels, map(clipped, table.names), strict=True))
     columns = []
     for index, name in enumerate(table.names):
         if not name and not any(cell.strip() for cell in table.sample(index)):
             continue
         position = index + 1 - table.first_position
-        has_own_name = bool(name) and times_named[clipped(name)] == 1
+        has_own_name = bool(name) and times_named[is_of_labels[index], clipped(name)] == 1
+        title = name if has_own_name else _title_by_position(name, position)
+        reference = name if has_own_name and _can_be_typed(name) else str(position)
+        if is_of_labels[index] and (not name or (has_own_name and times_named[False, clipped(name)])):
+            # A position would move when the data gain a column.
+            own_position = index + 1 - is_of_labels.index(True)
+            title = reference = clipped(f"{name or f'column {own_position}'} (labels)")
         column = DataColumn(
             index=index,
             position=position,
             name=name,
-            title=clipped(name if has_own_name else _title_by_position(name, position)),
-            reference=name if has_own_name and _can_be_typed(name) else str(position),
+            title=clipped(title),
+            reference=reference,
             is_hidden=index in table.hidden_columns,
             provenance=table.provenance(index),
             sample=partial(table.sample, index),

@@ -2,30 +2,44 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...errors import Problem
 from .. import names
 from ..options import ReadOptions
+from ..table import ROW_OF_A_CASE, Provenance
 from .candidates import is_bookkeeping, narrowed, only, without_ids
 from .columns import MOST_LABEL_VALUES, DataColumn
 from .roles import Roles
 
+_WHICH_LABEL = "Which column holds the true label?"
+LABELS_ELSEWHERE = Problem("If the true labels are in another file, give that file too.", "labels_from")
+
 
 def propose_label(roles: Roles, options: ReadOptions, has_header: bool) -> None:
     """Gives a column the role of the label, or adds a doubt."""
-    pool = without_ids(roles.spare, 1 if roles.tests else 2, has_header)
-    is_label_and_score = len(pool) == 2 and not roles.tests
-    possible = _possible_labels(pool, is_label_and_score)
+    if options.labels_from:
+        roles = roles.among(column for column in roles.columns if column.provenance is Provenance.LABELS_FILE)
+    shares_with_test = not roles.tests and not options.labels_from
+    pool = without_ids(roles.spare, 2 if shares_with_test else 1, has_header)
+    is_label_and_score = len(pool) == 2 and shares_with_test
+    possible = [] if len(pool) == 1 and shares_with_test else _possible_labels(pool, is_label_and_score)
     support = {column: _support(column, options) for column in possible}
     candidates = narrowed(
         possible,
         lambda column: not is_bookkeeping(column),
         lambda column: not names.mentions_prediction(column.name),
         lambda column: not column.is_graded or names.is_label(column.name),
-        lambda column: column.distinct > 1 or support[column] > 0,
     )
-    if not candidates:
-        roles.ask("No column looks like a label: nearly every value differs. Which is it?", "label_column", roles.spare)
+    varying = [column for column in candidates if column.distinct > 1]
+    named_constants = [column for column in candidates if column.distinct <= 1 and support[column]]
+    has_other_columns = len(pool) > (2 if shares_with_test else 1)
+    if not (varying or named_constants) and (has_other_columns or not candidates or _names_of_parts(roles)):
+        _ask_without_candidates(roles, options)
+        return
+    if varying and named_constants:  # it may be a file of one class, but the name alone does not show that
+        roles.ask(_WHICH_LABEL, "label_column", [*named_constants, *varying])
         return
 
+    candidates = varying or named_constants or candidates
     label = only(candidates) or _best_supported(candidates, support)
     are_plain_numbers = all(column.is_numeric and not support[column] for column in candidates)
     if is_label_and_score and len(candidates) == 2 and are_plain_numbers:
@@ -36,12 +50,30 @@ def propose_label(roles: Roles, options: ReadOptions, has_header: bool) -> None:
     not_traits = [column for column in candidates if not names.is_trait(column.name)]
     named_as_true = [column for column in candidates if names.says_it_is_true(column.name)]
     likely = only(not_traits) or only(named_as_true)
-    roles.ask("Which column holds the true label?", "label_column", candidates, likely)
+    roles.ask(_WHICH_LABEL, "label_column", candidates, likely)
+
+
+def _names_of_parts(roles: Roles) -> list[DataColumn]:
+    return [column for column in roles.unused if column.provenance is Provenance.PART_NAME]
+
+
+def _ask_without_candidates(roles: Roles, options: ReadOptions) -> None:
+    """With a file for each class, the label is the file's name."""
+    of_two_parts = only(column for column in _names_of_parts(roles) if column.distinct == 2)
+    among = [*_names_of_parts(roles), *roles.spare]
+    if len(among) > 1 or roles.tests or options.labels_from:
+        roles.ask(
+            "No column looks like a label, with two values or so. Which is it?", "label_column", among, of_two_parts
+        )
+    else:
+        roles.doubts.append(Problem(f"There are too few columns. {ROW_OF_A_CASE}"))
+    if not options.labels_from and not of_two_parts:
+        roles.doubts.append(LABELS_ELSEWHERE)
 
 
 def _possible_labels(pool: list[DataColumn], is_label_and_score: bool) -> list[DataColumn]:
     """The columns that could be the label. Less is asked of them where there is little to choose from."""
-    if len(pool) == 1:
+    if len(pool) == 1 and (pool[0].is_whole or not pool[0].is_graded or pool[0].could_be_label):
         return pool
     possible = [
         column for column in pool if column.could_be_label or (names.is_label(column.name) and not column.is_graded)

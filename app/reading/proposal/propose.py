@@ -1,9 +1,12 @@
 """One proposal for how to read a table: a role for each column, each label's side, and the doubts."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ...cases import Cases, LabelCount
+import numpy as np
+
+from ...cases import Cases, Join, LabelCount, Part, origin_in_words, sheets_of
 from ...errors import InputError, Problem, TooLarge
 from ...settings import Limits
 from ...text import clipped
@@ -11,7 +14,7 @@ from .. import names
 from ..formats.cells import as_text
 from ..formats.workbook import other_sheets
 from ..options import ReadOptions
-from ..table import DataTable, Wanted
+from ..table import DataTable, Provenance, Wanted
 from .assembly import assemble
 from .columns import MOST_LABEL_VALUES, DataColumn, describe
 from .doubts import DOUBTS, about_nothing_left
@@ -34,12 +37,14 @@ class Heading:
     role: str | None
     is_numeric: bool
     is_hidden: bool
+    provenance: Provenance
     is_index: bool
     has_few_values: bool
 
 
 @dataclass(frozen=True)
 class Proposal:
+    source: str
     columns: tuple[Heading, ...]
     roles: Mapping[str, tuple[str, ...]]  # each role's references, in order
     labels: tuple[LabelCount, ...]
@@ -47,8 +52,18 @@ class Proposal:
     doubts: tuple[Problem, ...]
     header_line: int | None
     separator: str | None
-    sheet: str | None
+    parts: tuple[Part, ...]
+    join: Join | None
     sheets: tuple[str, ...]
+
+    @property
+    def origin(self) -> str:
+        return origin_in_words(self.source, self.parts, self.join)
+
+    @property
+    def own_columns(self) -> list[Heading]:
+        """Those of the data themselves, without a file's name or another file's labels."""
+        return [column for column in self.columns if column.provenance in (Provenance.DATA, Provenance.JOIN_KEY)]
 
     @property
     def deserves_a_look(self) -> bool:
@@ -60,7 +75,7 @@ def read(table: DataTable, source: str, options: ReadOptions, limits: Limits) ->
     """The cases. Doubts are raised as an InputError."""
     reading = _Reading(table, options, limits)
     if reading.doubts:
-        raise InputError(*reading.doubts, *other_sheets(getattr(table, "sheet", None), table.sheets))
+        raise InputError(*reading.doubts, *other_sheets(sheets_of(table.parts), table.sheets))
     return reading.cases(source)
 
 
@@ -70,6 +85,7 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
     roles = reading.roles
     role_of = {column: role for role, columns in roles.taken.items() for column in columns}
     proposal = Proposal(
+        source=source,
         columns=tuple(_heading(column, role_of.get(column)) for column in roles.columns),
         roles={role: tuple(column.reference for column in columns) for role, columns in roles.taken.items()},
         labels=reading.sorting.labels.counts if reading.sorting else (),
@@ -77,7 +93,8 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
         doubts=tuple(reading.doubts),
         header_line=table.header_line,
         separator=table.separator,
-        sheet=getattr(table, "sheet", None),
+        parts=table.parts,
+        join=table.join,
         sheets=table.sheets,
     )
     cases = None if reading.doubts else reading.cases(source)
@@ -86,6 +103,7 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
 
 def _heading(column: DataColumn, role: str | None) -> Heading:
     on_one_line = (" ".join(cell[:_PREVIEW_CHARACTERS].split()) for cell in column.sample()[:PREVIEW_ROWS])
+    is_row_name = column.is_id and names.is_row_name(column.name)
     return Heading(
         title=column.title,
         reference=column.reference,
@@ -93,7 +111,8 @@ def _heading(column: DataColumn, role: str | None) -> Heading:
         role=role,
         is_numeric=column.is_numeric,
         is_hidden=column.is_hidden,
-        is_index=not column.cells or (column.is_id and names.is_row_name(column.name)),
+        provenance=column.provenance,
+        is_index=not column.cells or is_row_name or column.provenance is Provenance.JOIN_KEY,
         has_few_values=column.distinct > 1 and column.repeats_categories,
     )
 
@@ -110,11 +129,20 @@ class _Reading:
         self.rows: Rows | None = None
         self.sorting: Sorting | None = None
         self.doubts: list[Problem] = []
-        try:
+        with self._noting_refusals():
             self.roles = assign(columns, options, has_header=any(table.names))
             self.doubts += self.roles.doubts
-            if len(self.roles.unused) < len(columns):
+        unused = set() if self.doubts else set(self.roles.unused)  # while roles are in doubt, any column may matter
+        if about_sources := table.doubts_about({column.index for column in columns if column not in unused}):
+            raise InputError(*about_sources)
+        if len(self.roles.unused) < len(columns):
+            with self._noting_refusals():
                 self._read_rows(table, options, limits)
+
+    @contextlib.contextmanager
+    def _noting_refusals(self) -> Iterator[None]:
+        try:
+            yield
         except TooLarge as error:
             if error.setting != "max_labels":  # only there may another column do
                 raise
@@ -142,10 +170,12 @@ def _with_rare_values(columns: list[DataColumn], table: DataTable) -> list[DataC
     if not constant:
         return columns
     loaded = table.read(Wanted(constant))
-    end_of_cases = min(loaded.closing, default=loaded.height)
+    is_case = np.ones(loaded.height, bool)
+    is_case[loaded.closing] = False
+    is_case[loaded.filler] = False
 
     def with_rare_values(column: DataColumn) -> DataColumn:
-        values = loaded.columns[column.index].head(end_of_cases).unique()
+        values = loaded.columns[column.index].filter(is_case).unique()
         return replace(column, rare_values=as_text(values.head(MOST_LABEL_VALUES + 1)))
 
     return [with_rare_values(column) if column.index in constant else column for column in columns]

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from ...errors import Answer, Problem
 from ...text import quoted
 from ..options import NONE, ReadOptions
+from ..references import places_called
+from ..table import Provenance
+from .candidates import narrowed
 from .columns import DataColumn
 
 # The options that name columns. Each is also the name of a role.
@@ -55,7 +58,12 @@ class Roles:
     @property
     def spare(self) -> list[DataColumn]:
         """The columns that may be proposed."""
-        return [column for column in self.unused if not column.is_hidden]
+        shown = (column for column in self.unused if not column.is_hidden)
+        return [column for column in shown if column.provenance is not Provenance.PART_NAME]
+
+    def among(self, columns: Iterable[DataColumn]) -> "Roles":
+        """These very roles and doubts, with fewer columns to propose from."""
+        return Roles(list(columns), self.taken, self.kept_values, self.doubts)
 
     def ask(
         self,
@@ -99,18 +107,20 @@ def _references(options: ReadOptions, role: str) -> tuple[str, ...]:
     return (given,)
 
 
-def _columns_called(reference: str, columns: Sequence[DataColumn]) -> list[DataColumn]:
-    """The columns with that very name, or else with it apart from case and padding, or else at that position."""
-    if exact := [column for column in columns if column.name == reference]:
-        return exact
-    if near := [column for column in columns if column.name.strip().casefold() == reference.strip().casefold()]:
-        return near
-    return [column for column in columns if str(column.position) == reference]
+def _columns_called(reference: str, columns: Sequence[DataColumn], from_labels: bool = False) -> list[DataColumn]:
+    """Where the data and a file of labels share a name, `from_labels` says which is meant."""
+    places = places_called(reference, [column.name for column in columns], [column.position for column in columns])
+    called = [columns[place] for place in places] or [column for column in columns if column.reference == reference]
+    return narrowed(called, lambda column: (column.provenance is Provenance.LABELS_FILE) == from_labels)
 
 
 def _give_role(roles: Roles, role: str, reference: str) -> None:
-    matches = _columns_called(reference, roles.columns)
-    if not matches:
+    in_labels_file = [column for column in roles.columns if column.provenance is Provenance.LABELS_FILE]
+    from_labels = role == "label_column" and bool(in_labels_file)
+    matches = _columns_called(reference, roles.columns, from_labels)
+    if from_labels and not set(matches) & set(in_labels_file):
+        roles.ask(f"The file of labels has no column {quoted(reference)}. Which is meant?", role, in_labels_file)
+    elif not matches:
         roles.ask(f"There is no column {quoted(reference)}. Which is meant?", role, roles.columns)
     elif len(matches) > 1:
         roles.ask(f"Several columns are called {quoted(reference)}. Which is meant?", role, matches)
