@@ -115,6 +115,7 @@ class Part:
     file: str
     sheet: str | None = None
     encoding: str | None = None  # of text that is not plain ASCII
+    folder: str | None = None  # or the archive, if it is one of several files there
 
     @property
     def title(self) -> str:

@@ -58,7 +58,7 @@ def test_the_output_file_names_the_format(command, ending, start, tmp_path):
         ("analyze - --positive \udce9", "Which label is positive?"),
         ("counts 1 2 3", "Give four counts"),
         ("counts 1 2 3 4 --threshold 1", "No such option"),
-        ("analyze no-such-file", "No such file"),
+        ("analyze no-such-file", "does not exist"),
         ("analyze - --beta 1 --beta 2", "more than once"),
         ("analyze - --direction higher --direction lower", "Give one direction for all"),
         ("analyze - --score-column risk", "--score-column score"),

@@ -91,6 +91,11 @@ class ReadOptions(SourceOptions, LabelOptions):
     count_column: str | None = option("Count column", Text(), f"How many cases each row stands for. {_OR_NONE}")
     weight_column: str | None = option("Weight column", Text(), f"Of sampling weights. {_OR_NONE}")
     cluster_column: str | None = option("Subject column", Text(), f"Where a subject has several rows. {_OR_NONE}")
+    ids_across_files: str | None = option(
+        "An ID in several files is",
+        Choice({"same": "The same subject", "different": "Another subject in each"}),
+        "For the subject column.",
+    )
     group_column: str | None = option("Group column", Text(), f"Such as the site. {_OR_NONE}")
     positives_column: str | None = option("Positives' column", Text(), "Where each class's scores have a column.")
     negatives_column: str | None = option("Negatives' column", Text(), "Where each class's scores have a column.")

@@ -5,7 +5,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import IO, Any, cast
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, request

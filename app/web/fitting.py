@@ -18,7 +18,15 @@ from .address import PER_TEST_OPTIONS, stated_tests
 LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
 PREDICTION_LISTS = {"positive": "predicted_positive", "negative": "predicted_negative", "left out": "ignore_prediction"}
 # Answers that hold only for the columns that were asked about.
-WAIVERS = ("exact_labels", "skip_bad_rows", "beyond_limit", "decimal_mark", "missing", "group_spellings")
+WAIVERS = (
+    "exact_labels",
+    "skip_bad_rows",
+    "beyond_limit",
+    "decimal_mark",
+    "missing",
+    "group_spellings",
+    "ids_across_files",
+)
 JOIN_OPTIONS = ("labels_from", "labels_sheet", "join_on")
 _ESSENTIAL_ROLES = ("label_column", "positives_column", "negatives_column")
 

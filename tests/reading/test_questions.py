@@ -140,7 +140,6 @@ def zipped(name):
         (b'1,0.9\n0,"0.4\n1,0.3\n', "quotation mark"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged"),
         (b"PAR1\x15\x04", "Parquet"),
-        (zipped("data.csv"), "zip archive"),
         (zipped("content.xml"), "damaged"),
         (zipped("xl/workbook.xml"), "damaged"),
         (bytes(range(256)) * 4, "binary"),

@@ -37,7 +37,7 @@ def confirm(visitor, screen, *answers, roles=None, **fields):
 def submit(visitor, page, button, **fields):
     """Press the button with this text, after changing some of its form's fields."""
     document = soup(page)
-    pressed = document.find("button", string=button)
+    pressed = document.find("button", string=button) or document.find("button", {"aria-label": button})
     form = document.find(id=pressed["form"]) if pressed.has_attr("form") else pressed.find_parent("form")
     sent = sent_by(form)
     for control in document.select(f"[form={form.get('id', 'none')}][name]"):

@@ -35,9 +35,10 @@ def test_analyze_takes_a_raw_body_or_an_upload_and_keeps_nothing(app, tmp_path):
     data, client = EXAMPLES["fraud"].text().encode(), app.test_client()
     url = "/api/v1/analyze?score_column=2&score-column=3&probabilities&min_recall=0.9"
     expected = from_command_line("analyze - --score-column 2 --score-column 3 --probabilities --min-recall 0.9", data)
-    expected["input"]["source"] = "a file"
+    expected["input"]["source"] = expected["input"]["parts"][0]["file"] = "a file"
     assert client.post(url, data=data, content_type="application/x-www-form-urlencoded").json == expected
-    reply, expected["input"]["source"] = client.post(url, data={"file": (io.BytesIO(data), "a.csv")}), "a.csv"
+    reply = client.post(url, data={"file": (io.BytesIO(data), "a.csv")})
+    expected["input"]["source"] = expected["input"]["parts"][0]["file"] = "a.csv"
     assert (reply.json, "Set-Cookie" in reply.headers) == (expected, False)
     assert not list((tmp_path / "data" / "datasets").glob("*/"))
 

@@ -1,4 +1,4 @@
-"""The Check your data screen, and further files, without script."""
+"""The Check your data screen, without script."""
 
 import io
 import re
@@ -94,37 +94,7 @@ def test_a_read_me_sheet_is_named_and_cancel_returns_from_another_sheet(visitor)
     reply = upload(
         visitor, workbook({"Read me": [["Collected in spring"]], "A": ROWS, "B": [["a", "b"], ["x", 1], ["y", 2]]})
     )
-    assert "“Read me”" in soup(reply).select_one(".problem").text
-    results = visitor.post(soup(reply).find(id="other-layout")["action"], sheet="A")
+    assert "“Read me”" in soup(reply).find(id="questions").text
+    results = submit(visitor, reply, "Read the sheet “A” instead")
     other = confirm(visitor, data_screen(visitor, results), sheet="B")
     assert headline(visitor.get(soup(other).find("a", string="Cancel")["href"])) == headline(results)
-
-
-def test_a_second_file_validates_the_first_and_can_be_removed(visitor):
-    book = workbook({"early": ROWS, "late": [ROWS[0], *random_cases(2, 25, decimals=2), ["pending", 0.5]]})
-    add = visitor.keep(as_text(ROWS[1:], "outcome,level")) + "add"
-    assert "“early” and “late”" in upload(visitor, book, "b.xlsx", add).text
-    assert "no column “level”" in upload(visitor, "outcome,other\n1,2\n0,1\n", "c.csv", add).text
-    both = upload(visitor, book, "b.xlsx", add, sheet="late")
-    validated = soup(submit(visitor, both, "Choose and validate", choose_on="1"))
-    rows = [(row.th.text, row.td.text) for row in validated.select(".table-groups tbody tr")]
-    assert rows == [("Pasted data The threshold was chosen here.", "40"), ("b.xlsx, late Validation.", "25")]
-    assert "40 cases" in visitor.post(validated.select("#add-file form")[1]["action"]).text
-
-
-def test_two_files_that_number_their_patients_alike_share_no_subject(visitor):
-    def cohort(seed):
-        rows = [(place // 2, *case) for place, case in enumerate(random_cases(seed, 40, decimals=2))]
-        return as_text(rows, "patient_id,outcome,level")
-
-    first = confirm(visitor, visitor.post("/dataset", paste=cohort(1)))
-    assert "40 cases from 20 subjects" in first.text
-    assert "80 cases from 40 subjects" in upload(visitor, cohort(2), "b.csv", first.request.path + "add").text
-
-
-def test_the_name_of_a_second_file_does_not_change_the_flow_of_cases(visitor):
-    add = visitor.keep(as_text(ROWS[1:], "outcome,level")) + "add"
-    second = as_text([*random_cases(2, 25, decimals=2), (1, ""), (0, "")], "outcome,level")
-    both = upload(visitor, second, "closing_2024.csv", add)
-    paper = soup(both).find("a", string="For a paper")["href"]
-    assert "67 cases, of which 2 were left out" in visitor.get(paper).text

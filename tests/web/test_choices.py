@@ -115,14 +115,15 @@ def test_the_reference_can_be_set_beside_a_derivation_group(visitor, markers):
     assert ("Each group minus “late”" in page.text, "on “early”" in origin(page)) == (True, True)
 
 
-def test_an_added_file_keeps_the_thresholds_and_its_removal_brings_the_groups_back(visitor, markers):
+def test_an_added_file_keeps_the_thresholds_and_the_groups(visitor, markers):
     chosen = submit(
         visitor, submit(visitor, markers, "Choose and validate", choose_on="1"), "Apply", **{"threshold.2": "40"}
     )
-    both = submit(visitor, chosen, "Add this file", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
-    assert "no group “early” now" in dropped(both)
-    assert ("Threshold of “b”", "40") in settings_in_csv(visitor, both)
-    assert "By “cohort”" in follow(visitor, submit(visitor, both, "Remove “more.csv”"), "Groups").text
+    both = submit(visitor, chosen, "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
+    assert ("180 cases" in both.text, "By “cohort”" in both.text, "The files are pooled" in dropped(both)) == (
+        True,
+    ) * 3
+    assert {("Threshold of “b”", "40"), ("Choose the threshold on", "early")} <= set(settings_in_csv(visitor, both))
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def test_deleting_takes_every_earlier_copy_and_no_other_data(visitor, markers, t
     unrelated = visitor.keep(SIX_CASES)
     edited = replace_rows(visitor, markers, MARKERS + "No,0.1,12,late\n")
     both = submit(
-        visitor, data_screen(visitor, edited), "Add this file", file=(io.BytesIO(MARKERS.encode()), "more.csv")
+        visitor, data_screen(visitor, edited), "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv")
     )
     last = submit(visitor, both, "Remove “more.csv”")
     assert "still has 1 other dataset" in submit(visitor, last, "Delete these data now").text
@@ -217,8 +218,7 @@ def test_a_sheet_or_an_added_file_that_new_data_lack_is_dropped_with_a_word(visi
         visitor, visitor.post("/dataset", file=book, sheet="two"), workbook({"jan": rows, "feb": rows})
     )
     assert ("choice of sheet" in dropped(replaced), "sheet “jan”" in replaced.text) == (True, True)
-    both = submit(visitor, markers, "Add this file", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
-    assert "Grouping by “cohort” returns" in dropped(both)
+    both = submit(visitor, markers, "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
     assert "also replace “more.csv”" in dropped(replaced_by_file(visitor, both, MARKERS.encode()))
 
 

@@ -154,7 +154,9 @@ def test_without_pango_all_but_the_pdf_works(visitor, monkeypatch, tmp_path):
 
 def test_a_fault_is_logged_without_the_data(app, visitor, monkeypatch, caplog):
     app.testing = False
-    monkeypatch.setattr("fourfold.web.stored_study.open_file", lambda file, *_: int(file.read()))
+    monkeypatch.setattr(
+        "fourfold.web.stored_study.open_sources", lambda sources, *_: int(sources[0].content.read_text())
+    )
     reply = visitor.post("/dataset", paste="confidential,0.9")
     assert (reply.status_code, "fault is in Fourfold" in reply.text) == (500, True)
     assert ("ValueError" in caplog.text, "confidential" in caplog.text) == (True, False)

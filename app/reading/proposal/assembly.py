@@ -137,9 +137,12 @@ def _subjects(rows: Rows, column: DataColumn) -> tuple[np.ndarray, list[Notice]]
         codes = trimmed_codes[codes]
     codes = rows.kept(codes).astype(np.intp)
     unknown = np.flatnonzero(are_missing(values)[codes])
+    parts = rows.part_codes() if rows.options.ids_across_files == "different" else None
+    if parts is not None:
+        _, codes = np.unique(rows.kept(parts) * len(values) + codes, return_inverse=True)
     if not len(unknown):
         return codes, []
-    codes[unknown] = len(values) + np.arange(len(unknown))
+    codes[unknown] = codes.max() + 1 + np.arange(len(unknown))
     message = f"Rows with nothing in {quoted(column.title)}: {len(unknown):,}. Each counts as a subject of its own."
     return codes, [Notice("missing_subject", message)]
 

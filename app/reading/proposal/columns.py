@@ -28,6 +28,10 @@ class DataColumn:
     sample: Callable[[], list[str]] = field(compare=False)
     rare_values: list[str] = field(compare=False, default_factory=list)  # found beyond the sample
 
+    def is_sampled_with(self, other: "DataColumn") -> bool:
+        """Whether their samples have the same rows. A file of labels has a sample of its own."""
+        return (self.provenance is Provenance.LABELS_FILE) == (other.provenance is Provenance.LABELS_FILE)
+
     @cached_property
     def cells(self) -> list[str]:
         """The sampled cells that are not missing, trimmed."""

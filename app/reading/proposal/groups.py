@@ -34,9 +34,14 @@ _YEAR_OR_QUARTER = re.compile(r"(?P<year>(?:19|20)\d\d)(?:[- ]?Q(?P<quarter>[1-4
 _MOST_DIGITS = 18  # int() refuses very long runs of them
 
 
+def spelling_of_group(name: str) -> str:
+    """What names that differ only in case, width, spacing or a final stop have in common."""
+    return likeness(name).replace(" ", "")
+
+
 def other_spellings(groups: Categories, skipping: np.ndarray, count: Floats | None) -> dict[str, str]:
     """The commonest spelling of each name that has a commoner one, outside some rows."""
-    key_of = {name: likeness(name).replace(" ", "") for name in groups.names if name}
+    key_of = {name: spelling_of_group(name) for name in groups.names if name}
     if len(set(key_of.values())) == len(key_of):
         return {}
     cases = groups.tally(skipping, count)

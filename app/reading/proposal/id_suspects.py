@@ -67,7 +67,7 @@ def _with_one_label_each(rows: Rows, columns: Sequence[DataColumn]) -> list[Data
     labels = _sampled_labels(rows, label_column)
     shares_repeated = {}
     for column in columns:
-        cells = (cell.strip() for cell in column.sample())
+        cells = (cell.strip() for cell in column.sample() if column.is_sampled_with(label_column))
         pairs = Counter(pair for pair in zip(cells, labels, strict=False) if pair[1] and not is_missing(pair[0]))
         if len({cell for cell, _ in pairs}) < len(pairs):
             continue
@@ -88,6 +88,8 @@ def _sampled_labels(rows: Rows, column: DataColumn) -> list[str | None]:
     ignored = all_matching(rows.options.ignore_label, {label for label in labels if label})
     labels = [likeness(label) if label and label not in ignored else None for label in labels]
     for condition_column, wanted in rows.roles.kept_values.items():
+        if not condition_column.is_sampled_with(column):
+            return []
         values = [value or "" for value in by_value(tidy(condition_column.sample()))]
         kept = set(all_matching(wanted, set(values)))
         labels = [label if value in kept else None for label, value in zip(labels, values, strict=False)]

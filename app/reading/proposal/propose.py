@@ -130,7 +130,8 @@ class _Reading:
         self.sorting: Sorting | None = None
         self.doubts: list[Problem] = []
         with self._noting_refusals():
-            self.roles = assign(columns, options, has_header=any(table.names))
+            has_header = any(column.name and column.provenance is Provenance.DATA for column in columns)
+            self.roles = assign(columns, options, has_header)
             self.doubts += self.roles.doubts
         unused = set() if self.doubts else set(self.roles.unused)  # while roles are in doubt, any column may matter
         if about_sources := table.doubts_about({column.index for column in columns if column not in unused}):

@@ -23,9 +23,11 @@ _MOST_DIVIDERS_READ = 20
 
 def about_repeats(rows: Rows) -> Iterator[Problem]:
     """Whether to pool the rows of several models or splits, and whether several rows come from one subject."""
+    finder = _RepeatFinder(rows)
+    if finder.has_subjects_in_several_files():
+        yield _ask_about_ids_across_files(rows.roles.taken["cluster_column"][0])
     if not rows.roles.unused:
         return
-    finder = _RepeatFinder(rows)
     yield from _about_pooling(rows, finder.splits + finder.stacked_tests())
     if not rows.options.cluster_column and (repeats := finder.subjects()):
         yield _ask_about_subjects(repeats)
@@ -97,6 +99,17 @@ class _RepeatFinder:
                 groupings.append(codes)  # so that another name for the same division is not asked about
         return stacked
 
+    def has_subjects_in_several_files(self) -> bool:
+        """Whether the subjects' IDs may start again in each file. Their labels may show that they do not."""
+        rows = self._rows
+        if rows.options.ids_across_files or not rows.roles.first("cluster_column"):
+            return False
+        are_parts_of_one_export = all(part.folder for part in rows.table.parts)
+        parts = None if are_parts_of_one_export else rows.part_codes()
+        if parts is None:
+            return False
+        return any(repeats.lie_across(parts) and not repeats.are_same_cases for repeats in self._repeats)
+
     def subjects(self) -> Repeats | None:
         """The first repeats that may mark rows from one subject."""
         return next((repeats for repeats in self._repeats if self._may_be_subjects(repeats)), None)
@@ -164,3 +177,12 @@ def _ask_about_subjects(repeats: Repeats) -> Problem:
         " Do several rows come from one subject?"
     )
     return Problem(message, "cluster_column", answers)
+
+
+def _ask_about_ids_across_files(column: DataColumn) -> Problem:
+    answers = (
+        Answer("Yes, an ID means the same subject everywhere", {"ids_across_files": ("same",)}),
+        Answer("No, each file numbers its own subjects", {"ids_across_files": ("different",)}),
+    )
+    message = f"Some values of {quoted(column.title)} occur in more than one file or sheet. Are they the same subjects?"
+    return Problem(message, "ids_across_files", answers)

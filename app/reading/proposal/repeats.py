@@ -134,6 +134,10 @@ class Repeats:
         keys = self._keys([codes[self._places] for codes in groupings])
         return bool(keys.max() + 1 < self.height)
 
+    def lie_across(self, codes: np.ndarray) -> bool:
+        """Whether any value occurs with two of another column's codes."""
+        return bool(self._keys([codes[self._places]]).max() + 1 > len(self.sizes))
+
     def start_again_in(self, codes: np.ndarray) -> bool:
         """Whether another column divides the rows into runs, as files do, and no value repeats within one."""
         own_codes = codes[self._places]

@@ -26,7 +26,8 @@ def rival_results(label: DataColumn, pool: Sequence[DataColumn], scores: Sequenc
     two_valued = [column for column in pool if column.distinct == 2 and not column.is_graded]
     labels = _sampled(label)
     classes = _classes(labels.names)
-    alike = [column for column in two_valued if column.values & label.values] if len(classes) == 2 else []
+    comparable = [column for column in two_valued if column.is_sampled_with(label)] if len(classes) == 2 else []
+    alike = [column for column in comparable if column.values & label.values]
     agreeing = {
         column for column in alike if _agreement(labels, _sampled(column), classes).is_well_beyond_chance(len(alike))
     }
@@ -46,18 +47,21 @@ def ask_result_or_score(roles: Roles, results: Sequence[DataColumn], scores: Seq
 
 
 def about_predictions(rows: Rows) -> Iterator[Problem]:
-    """Whether a spare column is the test, where the sample had too few of one class to show it."""
+    """Whether a spare column is the test, where the sample has too few of one class, or other rows."""
     label = rows.roles.first("label_column")
     score = rows.roles.first("score_column")
     is_stated = rows.options.score_column or rows.options.prediction_column
-    if not label or not score or is_stated or rows.roles.doubts or rows.table.is_all_sampled:
+    if not label or not score or is_stated or rows.roles.doubts:
         return
     if names.mentions_score(score.name) or not rows.roles.spare:
         return
     labels = _folded(rows.categories(label))
     classes = _classes(labels.names)
     sampled = _sampled(label)
-    if len(classes) != 2 or all(len(sampled.rows([name])) >= _ENOUGH_OF_EACH_CLASS for name in classes):
+    has_enough = rows.table.is_all_sampled or all(
+        len(sampled.rows([name])) >= _ENOUGH_OF_EACH_CLASS for name in classes
+    )
+    if len(classes) != 2 or (has_enough and label.is_sampled_with(score)):
         return
     alike = [column for column in rows.roles.spare if column.distinct <= 2 and column.values & label.values]
     alike.sort(key=lambda column: -_agreement(sampled, _sampled(column), classes).strength)

@@ -78,6 +78,16 @@ class Rows:
             self._encoded[column] = encode(cells)
         return {column: self._encoded[column] for column in columns if column in self._encoded}
 
+    def part_codes(self) -> np.ndarray | None:
+        """A number for each row's file and sheet, if there are several."""
+        named = [column for column in self.roles.columns if column.provenance is Provenance.PART_NAME]
+        self.spare_codes([column for column in named if column.index not in self.loaded.columns])
+        numbers = None
+        for column in named:
+            codes, values = self.codes(column)
+            numbers = codes.astype(np.intp) if numbers is None else numbers * len(values) + codes
+        return numbers
+
     def spare_ids(self, columns: Sequence[DataColumn]) -> dict[DataColumn, pl.Series]:
         """The cells of those that can be read, among some columns with no role and many values."""
         return self._read_spare(columns, lambda indices: Wanted(ids=indices))

@@ -34,7 +34,10 @@ def _naming_counts(counts: Mapping[str, int] | None) -> Problem:
 
 def _is_two_by_two(columns: Sequence[DataColumn]) -> bool:
     """Whether two rows have two counts each, perhaps after a title and before their total."""
-    if len(columns[0].sample()) != 2 or any(names.is_role(column.name) for column in columns[1:]):
+    if len(columns[0].sample()) != 2:
+        return False
+    has_one_score = [names.mentions_score(column.name) for column in columns].count(True) == 1
+    if has_one_score:  # then they are two cases. Both columns of a 2×2 table may be named as predictions.
         return False
     counts = [as_counts(column.sample()) for column in columns]
     has_titles = counts[0] is None or set(counts[0]) == {0, 1}

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...cases import LabelCount, OmissionKind, added_up
-from ...errors import Answer, Problem, refusal
+from ...errors import Answer, InputError, Problem, refusal
 from ...stats.counts import MAX_COUNT
 from ...text import quoted
 from ..formats.cells import as_text
-from ..table import NO_ROWS
+from ..table import NO_ROWS, Provenance
 from .categories import Categories, by_value, tidy_names
 from .causes import Cause
 from .columns import DataColumn
+from .groups import spelling_of_group
 from .labels import ignored_labels, label_sides
 from .predictions import prediction_sides
 from .rows import Rows
@@ -96,7 +97,23 @@ def _keep_only(rows: Rows, column: DataColumn, wanted: list[str]) -> None:
         answers = [Answer(f"Keep {quoted(name)}", {"where": (f"{column.reference}={name}",)}) for name in offered]
         raise refusal(f"No row has {quoted(absent)} in {quoted(column.title)}.", "where", answers)
     to_keep = [name for names in matches.values() for name in names]
+    like_kept = {spelling_of_group(name) for name in to_keep}
+    alike = [name for name in present if name not in to_keep and spelling_of_group(name) in like_kept]
+    if alike and column.provenance is not Provenance.PART_NAME:
+        if not rows.options.group_spellings:
+            raise _ask_about_spellings(column, to_keep, alike)
+        if rows.options.group_spellings == "merge":
+            to_keep += alike
     rows.leave_out(np.flatnonzero(~categories.mask(to_keep)), Cause(OmissionKind.NOT_KEPT, column))
+
+
+def _ask_about_spellings(column: DataColumn, to_keep: list[str], alike: list[str]) -> InputError:
+    answers = (
+        Answer(f"Keep {quoted(alike)} too", {"group_spellings": ("merge",)}, is_likely=True),
+        Answer(f"Leave out {quoted(alike)}", {"group_spellings": ("keep",)}),
+    )
+    message = f"{quoted(column.title)} has {quoted(alike)} beside {quoted(to_keep)}. Is that the same?"
+    return refusal(message, "group_spellings", answers)
 
 
 def _leave_out_unusable_numbers(rows: Rows) -> None:

@@ -19,10 +19,10 @@ _LONGEST_MISSING_CODE = max(map(len, MISSING))
 @dataclass(frozen=True)
 class Matches:
     label_rows: pl.Series  # for each row of the data, or null where it has no match
-    unmatched_labels: int = 0
+    unmatched_labels: int
     # The rows of labels whose ID has occurred before, each with the row in which it first did.
-    repeats: np.ndarray = NO_ROWS
-    originals: np.ndarray = NO_ROWS
+    repeats: np.ndarray
+    originals: np.ndarray
 
 
 def match_in_order(data: Loaded, labels: Loaded, titles: tuple[str, str]) -> Matches:
@@ -32,7 +32,7 @@ def match_in_order(data: Loaded, labels: Loaded, titles: tuple[str, str]) -> Mat
     for data_rows, label_rows in ((_span(data_cases), _span(label_cases)), (data_cases, label_cases)):
         if len(data_rows) == len(label_rows):
             matched = pl.repeat(None, data.height, dtype=pl.UInt32, eager=True).scatter(data_rows, label_rows)
-            return Matches(matched)
+            return Matches(matched, 0, NO_ROWS, NO_ROWS)
     raise refusal(
         f"{quoted(titles[0])} has {len(data_cases):,} rows and {quoted(titles[1])} has {len(label_cases):,},"
         " so they cannot be matched in order. Give both an ID column, or check for a header that only one has.",

@@ -125,5 +125,5 @@ class _Opener:
     def _keep(self, file: Source, table: SingleTable) -> None:
         self._held_bytes += table.held_bytes
         self._limits.check_size(self._held_bytes)
-        table.parts = (Part(file.name, table.sheet, table.encoding),)
+        table.parts = (Part(file.name, table.sheet, table.encoding, file.within),)
         self.opened.append(Opened(file, table))
