@@ -96,7 +96,7 @@ def with_bare_numbers(cells: pl.DataFrame, unit: str) -> pl.DataFrame:
 
 def is_measurement(cell: str) -> bool:
     """Whether it is a number, bare or not, or a formula that stands for one."""
-    return is_number(bare(cell, _unit_after_number(cell))) or cell == UNSAVED_FORMULA
+    return is_number(cell) or is_number(bare(cell, _unit_after_number(cell))) or cell == UNSAVED_FORMULA
 
 
 def is_missing(cell: str) -> bool:

@@ -84,6 +84,14 @@ class Loaded:
     doubts: Sequence[Problem] = ()
     files_of: Callable[[np.ndarray], list[str]] | None = None  # the names of these rows' files, if there are several
 
+    @cached_property
+    def is_case(self) -> np.ndarray:
+        """Whether each row is neither filler nor a closing total."""
+        is_case = np.ones(self.height, bool)
+        is_case[self.filler] = False
+        is_case[self.closing] = False
+        return is_case
+
     @property
     def height(self) -> int:
         if self.columns:

@@ -82,7 +82,9 @@ def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: s
         try:
             read_once(visit.address.stored, analysis)
         except InputError as error:
-            is_question = error.problems[0].field == "stack_by"  # which the next page asks
+            is_question = (
+                error.problems[0].field in ("stack_by", "encoding") and error.problems[0].answers
+            )  # which the next page asks
             if not is_question:
                 screen.errors[field] = error.problems[0].message
     if screen.errors:

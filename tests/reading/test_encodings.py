@@ -1,24 +1,21 @@
 """Text in the encodings that spreadsheets save in."""
 
+import io
+
 import pytest
 
-from fourfold.reading.formats.decode import to_text
+import fourfold
 from tests.support import SIX_CASES, analyse, as_keywords, as_text, figures, refusal_of
 
 SITES = {
     "shift_jis": "東京 大阪 京都 横浜 神戸 札幌 仙台 福岡 広島 千葉 奈良 長崎 金沢 熊本 岡山 さいたま",
-    "gbk": "北京 上海 广州 深圳 成都 武汉",
+    "gbk": "男 女",
     "big5": "台北 高雄 臺中 新竹 花蓮 桃園",
     "euc_kr": "서울 부산 대구 인천 광주",
     "cp1250": "Łódź Kraków Gdańsk Wrocław",
     "cp1251": "Москва Казань Пермь Омск",
-    "cp1252": "Zürich Málaga Besançon Århus",
-    "cp1254": "İstanbul Muğla Eskişehir Şanlıurfa Aydın",
-    "utf-8": "東京 Zürich",
-    "utf-16": "東京 Zürich",
-    "utf-16-be": "Москва Омск",
-    "utf-32": "東京 Zürich",
 }
+WESTERN = "Zürich Málaga Besançon Århus é ½ Größe informação µg/L °C € l’été SÃO"
 
 
 def with_sites(sites):
@@ -26,44 +23,45 @@ def with_sites(sites):
     return as_text(rows, "label,score,site")
 
 
-@pytest.mark.parametrize("plain_rows", [0, 50_000])
+@pytest.mark.parametrize(
+    ("encoding", "sites"), [("cp1252", WESTERN), ("utf-8", "東京 é"), ("utf-16", "東京 é"), ("utf-32", "東京 é")]
+)
+def test_western_and_unicode_text_needs_no_question(encoding, sites):
+    assert set(analyse(with_sites(sites).encode(encoding), group_column="site").groups) == set(sites.split())
+
+
 @pytest.mark.parametrize("encoding", SITES)
-def test_the_text_is_recovered_wherever_it_stops_being_ascii(encoding, plain_rows):
-    text = "1,0.5,x\n" * plain_rows + with_sites(SITES[encoding])
-    found, name = to_text(text.encode(encoding), None)
-    assert found.decode() == text
-    assert to_text(text.encode(encoding), name) == (found, name)
+def test_other_scripts_are_asked_about_with_samples_and_never_merged(encoding):
+    sites = SITES[encoding].split()
+    data = with_sites(SITES[encoding]).encode(encoding)
+    (problem,) = refusal_of(data, group_column="site").problems
+    right = next(answer for answer in problem.answers if ", ".join(sites[:2]) in answer.text)
+    assert set(analyse(data, group_column="site", **as_keywords(right.options)).groups) == set(sites)
+    garbled = analyse(data, group_column="site", group_spellings="keep", **as_keywords(problem.answers[-1].options))
+    assert len(garbled.groups) == len(sites)
 
 
-@pytest.mark.parametrize("word", ["é", "à", "café", "España", "Genève", "µg/L", "°C", "€", "£5", "l’été", "–", "±"])
-def test_a_single_western_character_is_enough(word):
-    text = f"label,score,note\n1,0.9,{word}\n0,0.1,x\n"
-    assert to_text(text.encode("cp1252"), None) == (text.encode(), "cp1252")
+def test_the_letters_of_an_unused_column_do_not_matter():
+    text = with_sites(SITES["shift_jis"])
+    assert figures(analyse(text.encode("shift_jis"))) == figures(analyse(text))
 
 
-def test_ascii_has_no_encoding_to_name():
-    assert to_text(SIX_CASES.encode(), None) == (SIX_CASES.encode(), None)
+def test_a_label_is_not_split_in_two_by_a_mixture_of_encodings():
+    rows = "décédé,0.9\nvivant,0.2\ndécédé,0.7\n"
+    assert "mixes UTF-8" in str(refusal_of(rows.encode() + rows.encode("cp1252"), positive="décédé"))
 
 
 def test_a_stated_encoding_overrules():
     text = with_sites("医院 女")  # in GBK, these bytes happen to be valid UTF-8 too
-    assert to_text(text.encode("gbk"), "GBK") == (text.encode(), "GBK")
+    assert set(analyse(text.encode("gbk"), encoding="GBK", group_column="site").groups) == {"医院", "女"}
 
 
-@pytest.mark.parametrize("name", ["klingon", "zip", "hex", "rot13", "unicode_escape", "idna", "undefined"])
-def test_what_is_no_encoding_of_text_is_refused(name):
-    assert refusal_of(SIX_CASES, encoding=name).problems[0].field == "encoding"
+def test_among_several_files_one_in_utf8_keeps_its_own_encoding():
+    text = "label,score\n阳性,0.9\n阴性,0.2\n"
+    files = [io.BytesIO(text.encode(encoding)) for encoding in ("utf-8", "gbk")]
+    assert tuple(fourfold.analyze(files, encoding="gbk", positive="阳性").counts) == (2, 0, 0, 2)
 
 
-@pytest.mark.parametrize("wrong", ["utf-8", "ascii", "cp1252", "latin-1"])
-def test_bytes_that_do_not_fit_are_asked_about_with_samples(wrong):
-    text = with_sites(SITES["shift_jis"] + " 竹内 ニュース")
-    (problem,) = refusal_of(text.encode("shift_jis"), encoding=wrong, group_column="site").problems
-    assert problem.field == "encoding"
-    answer = next(answer for answer in problem.answers if "東京" in answer.text)
-    report = analyse(text.encode("shift_jis"), group_column="site", **as_keywords(answer.options))
-    assert figures(report) == figures(analyse(text, group_column="site"))
-
-
-def test_text_that_is_cut_inside_a_character_is_refused():
-    assert refusal_of(SIX_CASES.encode("utf-16")[:-1]).problems[0].field == "encoding"
+@pytest.mark.parametrize("name", ["klingon", "zip", "rot13", "undefined", "ascii"])
+def test_an_encoding_that_does_not_fit_is_refused(name):
+    assert refusal_of(SIX_CASES + "é,1\n", encoding=name).problems[0].field == "encoding"

@@ -149,7 +149,7 @@ def test_deleting_takes_every_earlier_copy_and_no_other_data(visitor, markers, t
     both = submit(
         visitor, data_screen(visitor, edited), "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv")
     )
-    last = submit(visitor, both, "Remove “more.csv”")
+    last = submit(visitor, both, "Remove more.csv")
     assert "still has 1 other dataset" in submit(visitor, last, "Delete these data now").text
     assert [visitor.get(page.request.url).status_code for page in (markers, edited, both, last)] == [410] * 4
     assert (len(list(tmp_path.rglob("source"))), visitor.get(unrelated).status_code) == (1, 200)

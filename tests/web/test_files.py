@@ -60,8 +60,8 @@ def test_a_first_file_without_a_header_is_never_scored_by_another_column(visitor
     bare = data_screen(visitor, visitor.post("/dataset", paste=as_text(CASES[:35]).partition("\n")[2]))
     asked = add(visitor, bare, "b.csv", as_text(CASES[35:]))
     assert "2 columns and no header" in asked.text
-    matched = confirm(visitor, submit(visitor, asked, "They have the same columns, in the same order"))
-    assert headline(follow(visitor, matched, "Results")) == clean
+    matched = submit(visitor, asked, "They have the same columns, in the same order")
+    assert headline(matched) == clean
 
 
 def test_scores_ask_for_their_labels_which_last_through_an_edit(visitor, clean):

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ...errors import InputError, refusal
+from ...errors import refusal
 from .encoding import as_utf8
 from .lines import CARRIAGE_RETURN, LINE_FEED
 
@@ -36,14 +36,8 @@ def to_text(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
 
     The text is UTF-8 without a byte-order mark or NULs, and its every line break is LF or CRLF.
     """
-    head = data[:_HEAD_BYTES]
-    _refuse_other_formats(head)
-    try:
-        text, encoding = as_utf8(data, encoding)
-    except InputError:
-        if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            _refuse_binary(head)  # no encoding would help
-        raise
+    _refuse_other_formats(data[:_HEAD_BYTES])
+    text, encoding = as_utf8(data, encoding)
     text = text.removeprefix(codecs.BOM_UTF8)
     _refuse_binary(text[:_HEAD_BYTES])
     if b"\0" in text:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import names
-from ..numbers import is_measurement, is_missing, is_number
+from ..numbers import is_measurement, is_missing
 from .records import Record
 
 _FEW_VALUES = 3  # so many distinct values are few in any table
@@ -37,14 +37,9 @@ def habits_of(body: Sequence[Record], width: int) -> list[Habit]:
     return [_habit_of(seen, max(_FEW_VALUES, fewest_values)) for seen in columns]
 
 
-def _is_measurement(cell: str) -> bool:
-    """Most cells of a wide table are plain numbers, which are several times quicker to tell."""
-    return is_number(cell) or is_measurement(cell)
-
-
 def _habit_of(seen: Counter[str], few_values: int) -> Habit:
     cells = seen.total()
-    numbers = sum(times for cell, times in seen.items() if _is_measurement(cell))
+    numbers = sum(times for cell, times in seen.items() if is_measurement(cell))
     whole_numbers = sum(times for cell, times in seen.items() if cell.isdigit())
     codes = sum(times for cell, times in seen.items() if len(cell) <= _LONGEST_CODE and _DIGIT.search(cell))
 
@@ -90,7 +85,7 @@ def likeness_of(record: Record, habits: Sequence[Habit]) -> Likeness:
         elif not has_table_width:
             misfits += 1
         elif habit.is_numeric:
-            if _is_measurement(cell) and not _is_number_as_name(cell, habit, names_the_label):
+            if is_measurement(cell) and not _is_number_as_name(cell, habit, names_the_label):
                 fits += 1
                 is_measured = is_measured or not cell.isdigit()
             else:

@@ -92,6 +92,3 @@ def _table_in_object(members: dict[str, Any], limits: Limits) -> SingleTable:
             ' Write a record for each case, as in [{"label": 1, "score": 0.9}, …].'
         )
     return JsonColumns(columns, limits)
-
-
-JsonTable = open_json

@@ -12,7 +12,8 @@ from ...files import size_of
 from ...settings import Limits
 from ..options import LayoutOptions
 from .decode import to_text
-from .json_table import JsonTable, is_json
+from .encoding import WESTERN
+from .json_table import is_json, open_json
 from .parquet import ParquetTable, is_parquet
 from .single_table import SingleTable
 from .statistics_file import StatisticsTable, statistics_program
@@ -34,7 +35,7 @@ def open_file(file: Path | IO[bytes], options: LayoutOptions, limits: Limits) ->
             return ParquetTable(file, limits) if _is_parquet_on_disk(opened) else open_file(opened, options, limits)
     if _is_parquet_on_disk(file):
         return ParquetTable(file, limits)  # left on disk, since most of it may never be needed
-    data = _read_within(file, limits)
+    data = read_within(file, limits)
     if is_parquet(data):
         return ParquetTable(data, limits)
     if is_workbook(data):
@@ -42,8 +43,9 @@ def open_file(file: Path | IO[bytes], options: LayoutOptions, limits: Limits) ->
     if program := statistics_program(data):
         return StatisticsTable(data, program, options.encoding, limits)
     text, encoding = to_text(data, options.encoding)
-    table = JsonTable(text, limits) if is_json(text) else TextTable(text, options, limits)
+    table = open_json(text, limits) if is_json(text) else TextTable(text, options, limits)
     table.encoding = encoding
+    table.may_be_garbled = not options.encoding and encoding in WESTERN
     table.held_bytes = len(text)
     return table
 
@@ -78,7 +80,7 @@ def _is_parquet_on_disk(file: IO[bytes]) -> bool:
     return file.tell() == 0 and is_parquet(file.peek(_SIGNATURE_BYTES))
 
 
-def _read_within(file: IO[Any], limits: Limits) -> bytes:
+def read_within(file: IO[Any], limits: Limits) -> bytes:
     """The file's bytes. A file that is too large is refused unread, and a pipe is read only as far as the limit."""
     can_be_measured = file.seekable() and not isinstance(file, io.TextIOBase)
     size = size_of(file) if can_be_measured else 0

@@ -1,11 +1,13 @@
 """What the tables of all formats share: a format loads its cells, and numbers are then read in one way."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from ...errors import Problem
 from ..measurements import Notation, measure
 from ..table import DataTable, Loaded, Wanted
+from .encoding import doubt_about_letters
 
 
 class SingleTable(DataTable):
@@ -13,6 +15,7 @@ class SingleTable(DataTable):
 
     parses_numbers = False  # its cells are all text, of which `load` can read plain numbers at once
     sheet: str | None = None
+    may_be_garbled = False  # its encoding is only a guess
     held_bytes = 0  # that it keeps in memory
 
     @abstractmethod
@@ -34,6 +37,13 @@ class SingleTable(DataTable):
         }
         others = {index: loaded.columns[index] for index in (*wanted.words, *wanted.ids)}
         return replace(loaded, columns=others, numbers=numbers, unread={})
+
+    def doubts_about(self, indices: Collection[int]) -> list[Problem]:
+        if not (self.may_be_garbled and self.encoding):
+            return []
+        texts = (text for index in sorted(indices) for text in (self.names[index], *self.sample(index)))
+        doubt = doubt_about_letters(texts, self.encoding)
+        return [doubt] if doubt else []
 
     def _notation(self, index: int, stated_mark: str | None) -> Notation:
         title = self.names[index] or f"column {index + 1 - self.first_position}"

@@ -10,7 +10,7 @@ _REASONS = {
     OmissionKind.CLOSING: "a closing total or note",
     OmissionKind.HIDDEN: "hidden in the workbook",
     OmissionKind.NOT_KEPT: "not among the rows to keep",
-    OmissionKind.RAGGED: "the number of fields does not match the columns",
+    OmissionKind.RAGGED: "the fields do not make a whole row or record",
     OmissionKind.UNREADABLE_SCORE: "the score is not a finite number",
     OmissionKind.UNREADABLE_COUNT: "the count is not a whole number from 0 to 10^15",
     OmissionKind.UNREADABLE_WEIGHT: "the weight is not a number of 0 or more",

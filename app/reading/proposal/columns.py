@@ -1,5 +1,6 @@
 """What each column holds, as far as a sample shows. Nothing is worked out until it is asked for."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from ..table import DataTable, Provenance
 MOST_LABEL_VALUES = 10
 _LONGEST_NUMBER = 100  # characters
 _CELLS_FOR_COUNTER = 30
+_CELLS_FOR_FIRST_LOOK = 30
+_FRACTION = re.compile(r"-?(0\.[0-9]+|[0-9]+\.([0-9]{1,2}|[0-9]{4,}))(?<!0)")  # but not 7.0, nor 1.250 for a thousand
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,16 @@ class DataColumn:
         return len(self.values) - len(unknown)
 
     @property
+    def is_constant(self) -> bool:
+        return not self.is_continuous and len(self.values) == 1
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        """Whether its first cells alone show that it is a measurement. That spares a wide table most of its parsing."""
+        first_cells = {cell.strip() for cell in self.sample()[:_CELLS_FOR_FIRST_LOOK]}
+        return sum(1 for cell in first_cells if _FRACTION.fullmatch(cell)) > _CELLS_FOR_FIRST_LOOK / 2
+
+    @property
     def is_numeric(self) -> bool:
         """Whether at least half of the cells are numbers, or formulas that would give them."""
         numeric_cells = len(self.numbers) + self.cells.count(numbers.UNSAVED_FORMULA)
@@ -80,7 +93,7 @@ class DataColumn:
     @property
     def could_be_count(self) -> bool:
         """Whether its numbers are whole and not negative, given that 1.250 may be a thousand and more."""
-        if not self.is_numeric:
+        if self.is_continuous or not self.is_numeric:
             return False
         return all(
             (number >= 0 and number.is_integer()) or numbers.reads_either_way(cell)
@@ -114,6 +127,8 @@ class DataColumn:
     def is_id(self) -> bool:
         if self.provenance is Provenance.JOIN_KEY:
             return True
+        if self.is_continuous:
+            return False
         has_fractions = self.is_numeric and not self.is_whole
         repeats_two_values = self.distinct <= 2 and len(self.cells) > 2
         if has_fractions or repeats_two_values:
@@ -129,6 +144,8 @@ class DataColumn:
 
     @property
     def could_be_label(self) -> bool:
+        if self.is_continuous:
+            return False
         if self.distinct <= 2:
             return bool(self.cells) and numbers.UNSAVED_FORMULA not in self.cells
         return self.distinct <= MOST_LABEL_VALUES and self.repeats_categories

@@ -49,7 +49,7 @@ def _counts_the_rows(rows: Rows, column: DataColumn) -> bool:
 def _could_be_id(rows: Rows, column: DataColumn) -> bool:
     # A sample of only the first rows may show just a few subjects.
     fewest = FEWEST_IDS if rows.table.is_sampled_throughout else 2
-    if column.distinct < fewest or (column.is_numeric and not column.could_be_count):
+    if column.is_continuous or column.distinct < fewest or (column.is_numeric and not column.could_be_count):
         return False
     first = column.cells[0]
     if len(first) > _LONGEST_ID or _DATE_OR_TIME.match(first):

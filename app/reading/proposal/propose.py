@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ...cases import Cases, Join, LabelCount, Part, origin_in_words, sheets_of
 from ...errors import InputError, Problem, TooLarge
 from ...settings import Limits
@@ -20,11 +18,12 @@ from .columns import MOST_LABEL_VALUES, DataColumn, describe
 from .doubts import DOUBTS, about_nothing_left
 from .evidence import assign
 from .roles import Roles
-from .rows import Rows
+from .rows import Rows, read_spare
 from .sorting import Sorting, sort_out
 
 PREVIEW_ROWS = 5
 _PREVIEW_CHARACTERS = 500
+_MOST_CONSTANTS_READ = 50
 
 
 @dataclass(frozen=True)
@@ -167,16 +166,9 @@ class _Reading:
 
 def _with_rare_values(columns: list[DataColumn], table: DataTable) -> list[DataColumn]:
     """The columns, after a look through the whole of each that is constant in the sample, as a rare label is."""
-    constant = [column.index for column in columns if len(column.values) == 1]
-    if not constant:
-        return columns
-    loaded = table.read(Wanted(constant))
-    is_case = np.ones(loaded.height, bool)
-    is_case[loaded.closing] = False
-    is_case[loaded.filler] = False
-
-    def with_rare_values(column: DataColumn) -> DataColumn:
-        values = loaded.columns[column.index].filter(is_case).unique()
-        return replace(column, rare_values=as_text(values.head(MOST_LABEL_VALUES + 1)))
-
-    return [with_rare_values(column) if column.index in constant else column for column in columns]
+    constant = [column for column in columns if column.is_constant][:_MOST_CONSTANTS_READ]
+    rare_values = {}
+    for column, loaded in read_spare(table, constant, lambda indices: Wanted(words=indices)).items():
+        cases = loaded.columns[column.index].filter(loaded.is_case)
+        rare_values[column] = as_text(cases.unique().head(MOST_LABEL_VALUES + 1))
+    return [replace(column, rare_values=rare_values[column]) if column in rare_values else column for column in columns]

@@ -14,7 +14,7 @@ from ...text import clipped, quoted
 from ..codes import Encoded, encode
 from ..formats.cells import as_text
 from ..options import ReadOptions
-from ..table import NO_ROWS, DataTable, Provenance, Wanted
+from ..table import NO_ROWS, DataTable, Loaded, Provenance, Wanted
 from .categories import Categories, by_value, tidy, tidy_names
 from .causes import Cause
 from .columns import DataColumn
@@ -74,8 +74,8 @@ class Rows:
     def spare_codes(self, columns: Sequence[DataColumn]) -> dict[DataColumn, Encoded]:
         """The codes of those that can be read, among some columns with no role and few values."""
         unread = [column for column in columns if column not in self._encoded]
-        for column, cells in self._read_spare(unread, lambda indices: Wanted(words=indices)).items():
-            self._encoded[column] = encode(cells)
+        for column, loaded in read_spare(self.table, unread, lambda indices: Wanted(words=indices)).items():
+            self._encoded[column] = encode(loaded.columns[column.index])
         return {column: self._encoded[column] for column in columns if column in self._encoded}
 
     def part_codes(self) -> np.ndarray | None:
@@ -90,22 +90,8 @@ class Rows:
 
     def spare_ids(self, columns: Sequence[DataColumn]) -> dict[DataColumn, pl.Series]:
         """The cells of those that can be read, among some columns with no role and many values."""
-        return self._read_spare(columns, lambda indices: Wanted(ids=indices))
-
-    def _read_spare(
-        self, columns: Sequence[DataColumn], wanted: Callable[[list[int]], Wanted]
-    ) -> dict[DataColumn, pl.Series]:
-        """The cells of each column, in one read. One that cannot be read must not matter, and is passed over."""
-        if not columns:
-            return {}
-        try:
-            loaded = self.table.read(wanted([column.index for column in columns]))
-        except InputError:
-            if len(columns) == 1:
-                return {}
-            half = len(columns) // 2
-            return self._read_spare(columns[:half], wanted) | self._read_spare(columns[half:], wanted)
-        return {column: loaded.columns[column.index] for column in columns}
+        found = read_spare(self.table, columns, lambda indices: Wanted(ids=indices))
+        return {column: loaded.columns[column.index] for column, loaded in found.items()}
 
     def categories(self, column: DataColumn) -> Categories:
         """A column of labels or of predictions."""
@@ -233,6 +219,22 @@ class Rows:
         files = self.first_files(first) or [""] * len(first)
         places = zip(first.tolist(), self.first_lines(first), files, strict=True)
         return [BadLine(line, clipped(self.loaded.text_of(row).strip()), reason, file) for row, line, file in places]
+
+
+def read_spare(
+    table: DataTable, columns: Sequence[DataColumn], wanted: Callable[[list[int]], Wanted]
+) -> dict[DataColumn, Loaded]:
+    """What holds each column, from one read. A column that cannot be read must not matter, and is passed over."""
+    if not columns:
+        return {}
+    try:
+        loaded = table.read(wanted([column.index for column in columns]))
+    except InputError:
+        if len(columns) == 1:
+            return {}
+        half = len(columns) // 2
+        return read_spare(table, columns[:half], wanted) | read_spare(table, columns[half:], wanted)
+    return dict.fromkeys(columns, loaded)
 
 
 def _too_many_values(column: DataColumn) -> str:

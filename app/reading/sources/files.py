@@ -15,8 +15,7 @@ from urllib.parse import unquote
 from ...errors import refusal
 from ...settings import Limits
 from ...text import clipped, quoted
-from ..formats.opening import _read_within as read_within
-from ..formats.opening import is_packed
+from ..formats.opening import is_packed, read_within
 
 MOST_FILES = 1_000
 _GZIP_SIGNATURE = b"\x1f\x8b"

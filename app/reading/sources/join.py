@@ -86,7 +86,10 @@ class JoinedTable(DataTable):
         return self._data.provenance(index)
 
     def doubts_about(self, indices: Collection[int]) -> list[Problem]:
-        return self._data.doubts_about({*indices, *(key.in_data for key in self._keys)})
+        of_data = {index for index in indices if index in self._in_data} | {key.in_data for key in self._keys}
+        of_labels = {self._in_labels[index] for index in indices if index in self._in_labels}
+        about_labels = [in_file(doubt, self._labels_title) for doubt in self._labels.doubts_about(of_labels)]
+        return self._data.doubts_about(of_data) or about_labels
 
     def sample(self, index: int) -> list[str]:
         if index in self._in_data:

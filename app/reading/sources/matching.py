@@ -41,10 +41,7 @@ def match_in_order(data: Loaded, labels: Loaded, titles: tuple[str, str]) -> Mat
 
 
 def _cases_of(loaded: Loaded) -> np.ndarray:
-    is_case = np.ones(loaded.height, bool)
-    is_case[loaded.filler] = False
-    is_case[loaded.closing] = False
-    return np.flatnonzero(is_case)
+    return np.flatnonzero(loaded.is_case)
 
 
 def _span(rows: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from ...text import quoted
 from ..formats.opening import open_file, open_frame
 from ..formats.single_table import SingleTable
 from ..formats.workbook import NoSuchSheet
-from ..options import LayoutOptions
+from ..options import LayoutOptions, SourceOptions
 from .files import Source, unpacked
 
 
@@ -27,7 +27,7 @@ class Opened:
         return self.table.parts[0]
 
 
-def open_all(files: Sequence[Source], options: LayoutOptions, limits: Limits) -> list[Opened]:
+def open_all(files: Sequence[Source], options: SourceOptions, limits: Limits) -> list[Opened]:
     """The tables, in order. The limit on size holds for all of them together."""
     opener = _Opener(options, limits, has_several_files=len(files) > 1)
     for file in files:
@@ -58,7 +58,7 @@ def in_file(problem: Problem, file: str) -> Problem:
 
 
 class _Opener:
-    def __init__(self, options: LayoutOptions, limits: Limits, has_several_files: bool) -> None:
+    def __init__(self, options: SourceOptions, limits: Limits, has_several_files: bool) -> None:
         self._options = options
         self._limits = limits
         self._has_several_files = has_several_files
@@ -106,7 +106,12 @@ class _Opener:
         return refusal(f"The workbook has no sheet {quoted(wanted, joint='or')}. Which is meant?", "sheet", answers)
 
     def _open(self, content: Path | IO[bytes], options: LayoutOptions) -> SingleTable:
-        """A stated header or separator may be only the first table's, so a later one may be better off without."""
+        """What the user stated may be meant for another of the files, so one may be better off without it."""
+        if options.encoding and (self._has_several_files or self._options.labels_from):
+            with contextlib.suppress(InputError):
+                table = self._open(content, replace(options, encoding=None))
+                if table.encoding == "utf-8":
+                    return table
         if not self.opened or not (options.header or options.separator):
             return self._open_as(content, options)
         first_names = set(self.opened[0].table.names)

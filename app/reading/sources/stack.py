@@ -65,6 +65,9 @@ class StackedTable(DataTable):
 
     def doubts_about(self, indices: Collection[int]) -> list[Problem]:
         """Headers need match only in the columns that matter, unless some table has none."""
+        for place, member in enumerate(self._opened):
+            if doubts := member.table.doubts_about(self._own_indices(place, indices).values()):
+                return [in_file(doubt, member.part.title) for doubt in doubts]
         if self._stack_by:
             return []
         has_nameless = not all(any(table.names) for table in self._tables)
@@ -112,8 +115,7 @@ class StackedTable(DataTable):
     def _read_part(self, place: int, wanted: Wanted) -> Loaded:
         """One table's rows, by the stack's indices."""
         table = self._tables[place]
-        present = (index for index in wanted.indices if not self._added_at(index))
-        own = {index: found for index in present if (found := self._matched[index].indices[place]) is not None}
+        own = self._own_indices(place, wanted.indices)
         own_wanted = wanted.renumbered(own)
         if not own:  # it is read only for its length
             own_wanted = Wanted(ids=[table.plain_column])
@@ -129,6 +131,11 @@ class StackedTable(DataTable):
             for index in wanted.numbers
         }
         return replace(loaded, columns=columns, numbers=measured)
+
+    def _own_indices(self, place: int, indices: Iterable[int]) -> dict[int, int]:
+        """For those of the stack's columns that one table has, their indices there."""
+        own = {index: self._matched[index].indices[place] for index in indices if not self._added_at(index)}
+        return {index: found for index, found in own.items() if found is not None}
 
     def _constant(self, place: int, index: int, height: int) -> pl.Series:
         added = self._added_at(index)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...errors import Answer, InputError, Problem, TooLarge, refusal
 from ...settings import Limits
 from ...text import listed, quoted
-from ..options import LayoutOptions, SourceOptions
+from ..options import SourceOptions
 from ..table import DataTable
 from .files import MOST_FILES, Source, files_in
 from .join import JoinedTable
@@ -59,7 +59,7 @@ def _stacked(opened: Sequence[Opened], options: SourceOptions, limits: Limits, m
 def _labels_in(files: Sequence[Source], options: SourceOptions, limits: Limits) -> DataTable:
     """A stated header or separator is the data's, so the labels' layout is always found."""
     sheet = (options.labels_sheet,) if options.labels_sheet else ()
-    layout = LayoutOptions(sheet=sheet, encoding=options.encoding, quoted_lines=options.quoted_lines)
+    layout = replace(options, sheet=sheet, header=None, separator=None)
     try:
         return _stacked(open_all(files, layout, limits), options, limits, may_join=False)
     except TooLarge:
