@@ -85,3 +85,20 @@ def other_commands(sizes: list[Dataset], to_compare: Dataset, repeats: int) -> I
     yield "| Command | Time |\n|---|--:|"
     for title, words in commands.items():
         yield f"| {title} | {sorted(run([FOURFOLD, *words]) for _ in range(repeats))[repeats // 2].seconds:.2f} s |"
+
+
+def sources(files: dict[str, Dataset], repeats: int) -> Iterator[str]:
+    """The same rows from one plain file, and put together in other ways."""
+    paths = {name: str(dataset.path) for name, dataset in files.items()}
+    commands = {
+        "One CSV file": [paths["clean"]],
+        "gzip": [paths["gzip"]],
+        "Scores in shuffled order, joined to labels by ID": [
+            *(paths["scores by ID"], "--labels-from", paths["labels by ID"]),
+            *("--join-on", "id"),
+        ],
+    }
+    yield f"| {files['clean'].rows:,} rows from | Time | Memory |\n|---|--:|--:|"
+    for title, words in commands.items():
+        median = sorted(run([FOURFOLD, "analyze", *words]) for _ in range(repeats))[repeats // 2]
+        yield f"| {title} | {median.seconds:.2f} s | {median.peak_mb:,.0f} MB |"

@@ -1,5 +1,6 @@
 """Seeded files of labels and scores, in the dialects that the benchmark reads."""
 
+import gzip
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 DIRECTORY = Path(__file__).parent / "data"
-_ENDINGS = {"Parquet, 32 columns": "parquet", "workbook": "xlsx", "JSON Lines": "jsonl"}
+_ENDINGS = {"Parquet, 32 columns": "parquet", "workbook": "xlsx", "JSON Lines": "jsonl", "gzip": "csv.gz"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ def generate(dataset: Dataset) -> None:
         frame = frame.with_row_index("id").with_columns(amount=amounts, shop=pl.lit("north"))
     if dataset.dialect == "missing values":
         frame = frame.with_columns(pl.when(pl.int_range(pl.len()) % 10_007 != 5_000).then("score"))
+    if dataset.dialect == "scores by ID":
+        frame = frame.with_row_index("id").drop("label").sample(fraction=1, shuffle=True, seed=1)
+    if dataset.dialect == "labels by ID":
+        frame = frame.with_row_index("id").drop("score")
     if dataset.dialect == "groups":
         frame = frame.with_columns(site=rng.integers(50, size=dataset.rows))
     if dataset.dialect == "free text":
@@ -73,6 +78,9 @@ def _write(frame: "pl.DataFrame", dataset: Dataset, path: Path) -> None:
         for row in (frame.columns, *frame.rows()):
             sheet.append(row)
         book.save(path)
+    elif dataset.dialect == "gzip":
+        with gzip.open(path, "wb", compresslevel=1) as packed:
+            packed.write(frame.write_csv().encode())
     elif dataset.dialect == "JSON Lines":
         frame.write_ndjson(path)
     elif dataset.path.suffix == ".parquet":

@@ -33,7 +33,15 @@ def main() -> None:
     variants += [Dataset(most, dialect=dialect) for dialect in DIALECTS]
     to_compare = Dataset(min(most, 1_000_000), dialect="two scores")
     files = {name: Dataset(min(most, rows), dialect=name) for name, rows in OTHER_FILES.items()}
-    needed = (*sizes, *variants, to_compare, *files.values(), *(replace(one, dialect="groups") for one in sizes))
+    sources = {name: Dataset(most, dialect=name) for name in ("clean", "gzip", "scores by ID", "labels by ID")}
+    needed = (
+        *sources.values(),
+        *sizes,
+        *variants,
+        to_compare,
+        *files.values(),
+        *(replace(one, dialect="groups") for one in sizes),
+    )
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(generate, [dataset for dataset in needed if not dataset.path.exists()]))
 
@@ -46,6 +54,8 @@ def main() -> None:
         print(command_line.table_row(dataset, runs), flush=True)
 
     print("", *command_line.other_commands(sizes, to_compare, arguments.repeats), sep="\n", flush=True)
+
+    print("", *command_line.sources(sources, arguments.repeats), sep="\n", flush=True)
 
     from benchmarks import arrays, pages  # only now, since they make this process large
 

@@ -48,7 +48,7 @@ def test_every_setting_is_documented_with_its_default():
 
 def test_links_between_the_docs_lead_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             target = (page.parent / path if path else page).read_bytes().lower()
             assert not anchor or f"# {anchor.replace('-', ' ')}\n".encode() in target, (page.name, path, anchor)
 
@@ -83,6 +83,26 @@ def test_the_how_tos_commands(tmp_path):
     )
     assert (b"9.17%" in rates, len(json.loads(weekly)["groups"])) == (True, 3)
     assert {"paper.docx", "scorecard.pdf"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_commands_for_several_files_and_for_warehouses(tmp_path):
+    frame = pd.DataFrame(random_cases(1, 40, decimals=2), columns=["label", "score"]).rename_axis("id")
+    frame[:25].to_csv(tmp_path / "january.csv", index=False)
+    frame[25:].to_excel(tmp_path / "february.xlsx", index=False)
+    frame.score[::-1].to_csv(tmp_path / "submission.csv")
+    frame.label.to_csv(tmp_path / "truth.csv")
+    grouped = frame.value_counts().rename("n")
+    grouped.to_csv(tmp_path / "grouped.csv")
+    (tmp_path / "grouped").mkdir()
+    (tmp_path / "grouped" / "_SUCCESS").touch()
+    for number in range(2):
+        grouped[number::2].to_csv(tmp_path / "grouped" / f"part-0000{number}-c000.csv")
+    lines = "".join(blocks("files", "sh") + blocks("warehouses", "sh")).splitlines()
+    for line in lines:
+        command = line.partition("#")[0].replace("fourfold", FOURFOLD) + " --format json"
+        report = json.loads(subprocess.check_output(command, shell=True, cwd=tmp_path))
+        assert report["counts"] == fourfold.evaluate(frame.label, frame.score).to_dict()["counts"]
+    assert len(lines) == 4
 
 
 def test_the_curl_examples(tmp_path):

@@ -258,3 +258,27 @@ def test_rows_pasted_after_a_file_are_the_ones_used_and_the_file_can_be_removed(
     page.locator("#paste").press("Enter")
     press(page, "Calculate Now")
     expect(page.locator(".lead")).to_contain_text("6 cases")
+
+
+def test_scores_and_labels_in_files_of_their_own_and_then_another_cohort(page, tmp_path):
+    rows = MARKERS[["label", "risk"]].rename_axis("case_id")
+    rows.risk[:100].to_csv(tmp_path / "first.csv")
+    rows.risk[100:].to_csv(tmp_path / "second.csv")
+    rows.label[::-1].to_csv(tmp_path / "truth.csv")
+    upload(page, [tmp_path / "first.csv", tmp_path / "truth.csv"])
+    press(page, "“truth.csv” holds the true labels")
+    press(page, "They have the same “case_id”")
+    expect(page.locator(".lead")).to_contain_text("100 cases")
+    page.fill("#threshold", "0.3")
+    open_data(page)
+    page.get_by_text("Add or remove files").click()
+    page.set_input_files("#more-file", tmp_path / "second.csv")
+    replies = []
+    page.route("**/add?*", lambda route: replies.append(route))  # held, as a slow upload would be
+    page.get_by_role("button", name="Add to these data").click()
+    expect(page.locator("#add-files .upload")).to_be_visible()
+    with page.expect_event("load"):
+        replies[0].continue_()
+    expect(page.locator(".table-groups tbody th")).to_have_text(["first.csv", "second.csv"])
+    expect(page.locator(".lead")).to_contain_text(f"{len(rows)} cases")
+    expect(page.locator("#threshold")).to_have_value("0.3")

@@ -23,7 +23,7 @@ _SCRIPTS = {
 }
 # What other scripts turn into, and no Western word has: only accents, three in a row, or a symbol among the letters.
 _NOT_WESTERN = re.compile(r"^[^\x00-\x7f]{2,}$|[^\x00-\x7f]{3}|[\x80-\x9f]|[a-z][³¹¿][a-z]")
-_UTF8_READ_AS_WESTERN = re.compile("[ÃÅÄ][\xa1-\xbf‰€–œŸ]")
+_UTF8_READ_AS_WESTERN = re.compile("[a-z]Ã[\xa1-\xbf]|Ã[\xa1-\xbf][a-z]")  # as dÃ©cÃ¨s is
 _TEXTS_SHOWN = 3
 
 
