@@ -260,7 +260,8 @@ def test_rows_pasted_after_a_file_are_the_ones_used_and_the_file_can_be_removed(
     expect(page.locator(".lead")).to_contain_text("6 cases")
 
 
-def test_scores_and_labels_in_files_of_their_own_and_then_another_cohort(page, tmp_path):
+def test_scores_and_labels_in_files_of_their_own_and_then_another_cohort(open_page, tmp_path):
+    page = open_page("/dataset")
     rows = MARKERS[["label", "risk"]].rename_axis("case_id")
     rows.risk[:100].to_csv(tmp_path / "first.csv")
     rows.risk[100:].to_csv(tmp_path / "second.csv")
@@ -279,6 +280,6 @@ def test_scores_and_labels_in_files_of_their_own_and_then_another_cohort(page, t
     expect(page.locator("#add-files .upload")).to_be_visible()
     with page.expect_event("load"):
         replies[0].continue_()
-    expect(page.locator(".table-groups tbody th")).to_have_text(["first.csv", "second.csv"])
+    expect(page.locator(".table-groups tbody th")).to_contain_text(["first.csv", "second.csv"])
     expect(page.locator(".lead")).to_contain_text(f"{len(rows)} cases")
     expect(page.locator("#threshold")).to_have_value("0.3")

@@ -28,6 +28,7 @@ def with_spare(make):
 FORMS = {
     "blank lines": lambda: "\n" + as_lines(RECORDS, "\r\n \r\n"),
     "commas after lines": lambda: as_lines(RECORDS, ",\n"),
+    "a comment and a fence": lambda: "// export\n```json\n" + as_lines(RECORDS) + "```\n",
     "on one line": lambda: as_lines(RECORDS, ""),
     "indented records": lambda: "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "array": lambda: json.dumps(RECORDS),

@@ -17,6 +17,7 @@ from .json_values import as_record
 from .single_table import SingleTable
 
 _FIRST_RECORD = re.compile(rb'\s*(\[\s*)?\{\s*["}]')
+_COMMENTS_AND_FENCES = re.compile(rb"(?:\s*+(?:#|//|```).*\n)+")
 _LINE = re.compile(rb"\S.*")
 _OBJECT_AT_MARGIN = re.compile(rb"\n\{")
 _WRAPS_RECORDS = re.compile(rb'\{\s*"[^"]*"\s*:\s*\[\s*\{')
@@ -25,11 +26,20 @@ _LINES_TRIED = 20
 
 
 def is_json(text: bytes) -> bool:
-    return _FIRST_RECORD.match(text[:_START_BYTES]) is not None
+    return _FIRST_RECORD.match(_without_clutter(text[:_START_BYTES])) is not None
+
+
+def _without_clutter(text: bytes) -> bytes:
+    """With blank lines in place of any comments above the JSON, and of a code fence around it."""
+    opening = _COMMENTS_AND_FENCES.match(text[:_START_BYTES])
+    if not opening:
+        return text
+    return b"\n" * opening[0].count(b"\n") + text[opening.end() :].rstrip().removesuffix(b"```")
 
 
 def open_json(text: bytes, limits: Limits) -> SingleTable:
     """The table in JSON Lines, an array of records, or one object that holds records or columns."""
+    text = _without_clutter(text)
     is_array = text[:_START_BYTES].lstrip().startswith(b"[")
     if not is_array and _has_a_record_to_a_line(text):
         return JsonRecords(text, limits)

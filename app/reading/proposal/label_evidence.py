@@ -11,6 +11,7 @@ from .columns import MOST_LABEL_VALUES, DataColumn
 from .roles import Roles
 
 _WHICH_LABEL = "Which column holds the true label?"
+_NO_LABEL = "No column looks like a label, with two values or so."
 LABELS_ELSEWHERE = Problem("If the true labels are in another file, give that file too.", "labels_from")
 
 
@@ -60,13 +61,11 @@ def _names_of_parts(roles: Roles) -> list[DataColumn]:
 def _ask_without_candidates(roles: Roles, options: ReadOptions) -> None:
     """With a file for each class, the label is the file's name."""
     of_two_parts = only(column for column in _names_of_parts(roles) if column.distinct == 2)
-    among = [*_names_of_parts(roles), *roles.spare]
-    if len(among) > 1 or roles.tests or options.labels_from:
-        roles.ask(
-            "No column looks like a label, with two values or so. Which is it?", "label_column", among, of_two_parts
-        )
+    among = [*_names_of_parts(roles), *(column for column in roles.spare if not (column.is_id or column.is_continuous))]
+    if among:
+        roles.ask(f"{_NO_LABEL} Which is it?", "label_column", among, of_two_parts)
     else:
-        roles.doubts.append(Problem(f"There are too few columns. {ROW_OF_A_CASE}"))
+        roles.doubts.append(Problem(f"{_NO_LABEL} {ROW_OF_A_CASE}"))
     if not options.labels_from and not of_two_parts:
         roles.doubts.append(LABELS_ELSEWHERE)
 
