@@ -165,6 +165,7 @@ class Summary:
     omissions: tuple[Omission, ...] = ()
     header_line: int | None = None
     parts: tuple[Part, ...] = ()
+    unread_sheets: tuple[str, ...] = ()
     join: Join | None = None
     has_scores_beyond_limit: bool = False  # such as <0.01, which were read as half or twice the limit
     notices: tuple[Notice, ...] = ()

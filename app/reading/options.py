@@ -109,6 +109,6 @@ class ReadOptions(SourceOptions, LabelOptions):
             absent = "negatives_column" if self.positives_column else "positives_column"
             yield Problem("Give both the positives' column and the negatives' column, or neither.", absent)
         if not self.labels_from and (self.join_on or self.labels_sheet):
-            yield Problem("Give the file that holds the labels.", "labels_from")
+            yield Problem("Give the file that holds the labels, even if it is the scores' own workbook.", "labels_from")
         if any("=" not in condition for condition in self.where):
             yield Problem("Write the rows to keep as COLUMN=VALUE.", "where")

@@ -48,6 +48,7 @@ def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:
         ("total_weight", "Their total weight", Cell(total_weight, "count")),
         ("left_out", "Cases left out", Cell(summary.left_out, "count")),
         ("sheet", "Sheet", Cell(summary.sheet and clipped(summary.sheet))),
+        ("unread_sheets", "Sheets not read", Cell(quoted(summary.unread_sheets) or None)),
         ("parts", "Files read", Cell(_parts_in_words(summary, is_complete))),
         ("encoding", "Encoding", Cell(listed(_encodings_of(summary)) or None)),
         *_join_items(summary.join),

@@ -80,12 +80,13 @@ def add_files(dataset: str, reading: str) -> ResponseReturnValue:
     if are_labels:
         return _take_labels_from(names[-1], visit, stored)
 
-    analysis = visit.pinned_analysis
-    has_groups = bool(visit.proposal and visit.proposal.roles["group_column"])
-    if visit.is_settled and not has_groups:  # whoever adds a cohort wants to see it beside the first
+    analysis = visit.pinned_analysis.changing(stack_by=None)  # that was said of the other files' headers
+    groups = visit.proposal.roles["group_column"] if visit.proposal else ()
+    is_first_addition = visit.proposal is not None and len({part.file for part in visit.proposal.parts}) == 1
+    if visit.is_settled and is_first_addition and not groups:  # whoever adds a cohort wants to see it beside the first
         analysis = analysis.changing(group_column="file")
     fitting = carried_over(analysis, visit.proposal, stored)
-    if visit.is_settled and has_groups:
+    if visit.is_settled and is_first_addition and groups:
         fitting.words.append("The files are pooled in your groups. Group by “file” to see each by itself.")
     return go_on(visit, fitting, GROUPS if visit.is_settled else RESULTS, visit.is_settled, stored)
 
@@ -98,8 +99,11 @@ def use_as_labels(dataset: str, reading: str) -> ResponseReturnValue:
 
 
 def _take_labels_from(name: str, visit: Visit, stored: StoredDataset) -> ResponseReturnValue:
-    analysis = visit.pinned_analysis.changing(labels_from=name, labels_sheet=None, label_column=None)
-    return go_on(visit, carried_over(analysis, visit.proposal, stored), RESULTS, is_checked=False, stored=stored)
+    analysis = visit.pinned_analysis.changing(labels_from=name, labels_sheet=None, join_on=None, label_column=None)
+    fitting = carried_over(analysis, visit.proposal, stored)
+    if earlier := visit.analysis.value("labels_from"):
+        fitting.words.append(f"These labels take the place of those from {quoted(earlier)}.")
+    return go_on(visit, fitting, RESULTS, is_checked=False, stored=stored)
 
 
 @blueprint.post("/remove")

@@ -118,6 +118,29 @@ def test_files_in_different_units_are_not_pooled():
     assert "“ng/mL” and “pg/mL”" in problems_of(*contents)[0].message
 
 
+@pytest.mark.parametrize("words", [("no", "yes"), ("False", "True"), ("Healthy", "Sick")])
+def test_files_that_code_their_labels_differently_are_offered_the_right_answer(words):
+    contents = (as_text(CASES[:30]), as_text((words[label], score) for label, score in CASES[30:]))
+    for options in ({}, {"positive": words[1]}):
+        (problem,) = problems_of(*contents, **options)
+        assert figures(of_files(*contents, **as_keywords(problem.likely.options))) == CLEAN
+
+
+def test_a_copy_or_an_earlier_export_is_not_counted_twice():
+    for copy in (gzip.compress(as_text(CASES).encode()), as_text(CASES[:40])):
+        assert "start with the same rows" in problems_of(as_text(CASES), copy)[0].message
+
+
+def test_fractions_and_percentages_are_not_pooled_unasked():
+    contents = (as_text(CASES[:30]), as_text((label, 100 * score) for label, score in CASES[30:]))
+    (problem,) = problems_of(*contents)
+    assert of_files(*contents, **as_keywords(problem.answers[0].options)).counts.total == 60
+
+
+def test_scores_beside_names_ask_for_their_labels():
+    assert [problem.field for problem in problems_of(SCORES.replace("id,", "image,"))] == ["data", "labels_from"]
+
+
 def test_a_file_for_each_class():
     contents = ["".join(f"{score}\n" for label, score in CASES if label == side) for side in (1, 0)]
     assert problems_of(*contents)[0].likely.options == {"label_column": ("file",)}
@@ -135,7 +158,7 @@ def test_subjects_that_are_numbered_alike_in_two_files_are_asked_about(answer, s
 
 def test_two_models_files_for_the_same_cases_are_not_pooled_in_silence():
     rows = as_text([(name, *case) for name, case in zip(IDS, CASES, strict=True)], "kimlik,label,score")
-    asked = [answer.options for problem in problems_of(rows, rows) for answer in problem.answers]
+    asked = [answer.options for problem in problems_of(rows, rows.replace(",0.", ",0.0")) for answer in problem.answers]
     assert {"group_column": ("file",)} in asked
 
 
@@ -145,6 +168,7 @@ def test_several_sheets_are_stacked_and_named():
     report = analyse(book, sheet=["early", "3"], group_column="sheet")
     assert {name: group.counts.total for name, group in report.groups.items()} == {"early": 20, "late": 40}
     assert report.to_dict()["input"]["sheet"] == "early and late"
+    assert report.to_dict()["input"]["unread_sheets"] == ["Notes"]
     assert "no sheet “lat”" in str(refusal_of(book, sheet=["early", "lat"]))
 
 
@@ -183,7 +207,7 @@ def test_an_archive_that_cannot_be_used_is_refused_with_the_cause(data, cause, m
 def test_the_limits_hold_for_all_the_files_together(setting, value, monkeypatch):
     monkeypatch.setenv(f"FOURFOLD_{setting}", value)
     assert figures(of_files(as_text(CASES))) == CLEAN
-    assert setting in problems_of(as_text(CASES), as_text(CASES))[0].message
+    assert setting in problems_of(as_text(CASES), as_text(CASES[::-1]))[0].message
 
 
 @given(st.data())
@@ -256,16 +280,21 @@ def test_rows_in_order_keep_their_places_past_a_blank_line():
     labels = ["" if place == 40 else ("not spam", "spam")[label] for place, (label, _) in enumerate(CASES)]
     report = of_files("\n".join(["p", *scores]), labels="\n".join(labels), join_on="row", positive="spam")
     assert figures(report) == figures(analyse(as_text(CASES[:5] + CASES[6:40] + CASES[41:])))
+    account = report.to_dict()["input"]
+    assert (account["left_out"], account["join"]["unmatched_labels"]) == (1, 1)
 
 
 def test_rows_are_not_matched_in_order_where_that_cannot_be_right():
     assert "60 rows and “truth.csv” has 59" in problems_of(SCORES, labels=LABELS[:-7], join_on="row")[0].message
     assert problems_of(SCORES, labels=LABELS, join_on="row")[0].likely.options == {"join_on": ("id",)}
+    renamed = LABELS.replace("id,", "image,")
+    assert problems_of(SCORES, labels=renamed, join_on="row")[0].likely.options == {"join_on": ("id=image",)}
 
 
 def test_ids_that_never_match_are_shown():
     (problem,) = problems_of(SCORES, labels=LABELS.replace("c0", "img_"), join_on="id")
     assert ("“c059”" in problem.message, "“img_00”" in problem.message) == (True, True)
+    assert {"join_on": ("id",)} not in [answer.options for answer in problem.answers]
 
 
 def test_a_prediction_is_noticed_although_its_label_is_in_another_file():

@@ -11,6 +11,7 @@ from tests.web.reading_pages import confirm, data_screen, follow, headline, repl
 LABELS, SCORES = two_scores(1, 90)
 COLUMNS = (np.where(LABELS, "Yes", "No"), SCORES["a"], 100 * SCORES["b"], np.resize(["early", "late", "last"], 90))
 MARKERS = as_text(zip(*COLUMNS, strict=True), "outcome,a,b,cohort")
+MORE_MARKERS = as_text(zip(*(column[::-1] for column in COLUMNS), strict=True), "outcome,a,b,cohort")
 ROLES = {"a": "score_column", "b": "score_column", "cohort": "group_column"}
 
 
@@ -119,7 +120,7 @@ def test_an_added_file_keeps_the_thresholds_and_the_groups(visitor, markers):
     chosen = submit(
         visitor, submit(visitor, markers, "Choose and validate", choose_on="1"), "Apply", **{"threshold.2": "40"}
     )
-    both = submit(visitor, chosen, "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
+    both = submit(visitor, chosen, "Add to these data", file=(io.BytesIO(MORE_MARKERS.encode()), "more.csv"))
     assert ("180 cases" in both.text, "By “cohort”" in both.text, "The files are pooled" in dropped(both)) == (
         True,
     ) * 3
@@ -147,7 +148,7 @@ def test_deleting_takes_every_earlier_copy_and_no_other_data(visitor, markers, t
     unrelated = visitor.keep(SIX_CASES)
     edited = replace_rows(visitor, markers, MARKERS + "No,0.1,12,late\n")
     both = submit(
-        visitor, data_screen(visitor, edited), "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv")
+        visitor, data_screen(visitor, edited), "Add to these data", file=(io.BytesIO(MORE_MARKERS.encode()), "more.csv")
     )
     last = submit(visitor, both, "Remove more.csv")
     assert "still has 1 other dataset" in submit(visitor, last, "Delete these data now").text
@@ -218,7 +219,7 @@ def test_a_sheet_or_an_added_file_that_new_data_lack_is_dropped_with_a_word(visi
         visitor, visitor.post("/dataset", file=book, sheet="two"), workbook({"jan": rows, "feb": rows})
     )
     assert ("choice of sheet" in dropped(replaced), "sheet “jan”" in replaced.text) == (True, True)
-    both = submit(visitor, markers, "Add to these data", file=(io.BytesIO(MARKERS.encode()), "more.csv"))
+    both = submit(visitor, markers, "Add to these data", file=(io.BytesIO(MORE_MARKERS.encode()), "more.csv"))
     assert "also replace “more.csv”" in dropped(replaced_by_file(visitor, both, MARKERS.encode()))
 
 

@@ -64,6 +64,17 @@ def test_a_first_file_without_a_header_is_never_scored_by_another_column(visitor
     assert headline(matched) == clean
 
 
+def test_an_answer_about_one_files_columns_or_labels_is_not_applied_to_the_next(visitor, first):
+    asked = add(visitor, first, "b.csv", as_text(CASES[35:50], "truth,prob"))
+    matched = submit(visitor, asked, "They have the same columns, in the same order")
+    third = add(visitor, data_screen(visitor, matched), "c.csv", as_text(CASES[50:], "label,bmi"))
+    assert "“c.csv” has “label” and “bmi”" in third.text
+    joined = add(visitor, visitor.post("/dataset", paste=SCORES), "t.csv", LABELS)
+    joined = submit(visitor, joined, "They have the same “id”")
+    other = add(visitor, data_screen(visitor, joined), "u.csv", LABELS, holds="labels")
+    assert ("go together?" in other.text, "take the place of those from “t.csv”" in other.text) == (True, True)
+
+
 def test_scores_ask_for_their_labels_which_last_through_an_edit(visitor, clean):
     asked = visitor.post("/dataset", paste=SCORES)
     assert soup(asked).select_one("#files[open] [value=labels]").has_attr("checked")

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ...cases import BY_COLUMN, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Side, Summary
+from ...cases import BY_COLUMN, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Side, Summary, sheets_of
 from ...errors import Notice, refusal
 from ...stats.counts import Floats
 from ...text import clipped, quoted
 from ..codes import encode
-from ..table import NO_ROWS
+from ..table import NO_ROWS, DataTable
 from .categories import Categories, are_missing
 from .columns import DataColumn
 from .groups import MISSING_GROUP, dates_of, in_natural_order
@@ -81,10 +81,16 @@ def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
         predictions=sorting.predictions,
         header_line=rows.table.header_line,
         parts=rows.table.parts,
+        unread_sheets=_unread_sheets(rows.table),
         join=rows.table.join,
         has_scores_beyond_limit=beyond_limit > 0,
         notices=tuple(notices),
     )
+
+
+def _unread_sheets(table: DataTable) -> tuple[str, ...]:
+    sheets_read = sheets_of((*table.parts, table.join.labels_from) if table.join else table.parts)
+    return tuple(sheet for sheet in table.sheets if sheet not in sheets_read)
 
 
 def _label_counts(rows: Rows, labels: Categories, sorting: Sorting) -> tuple[LabelCount, ...]:

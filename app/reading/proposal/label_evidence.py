@@ -58,10 +58,14 @@ def _names_of_parts(roles: Roles) -> list[DataColumn]:
     return [column for column in roles.unused if column.provenance is Provenance.PART_NAME]
 
 
+def _never_repeats(column: DataColumn) -> bool:
+    return column.is_continuous or (column.is_unique and column.distinct > MOST_LABEL_VALUES)
+
+
 def _ask_without_candidates(roles: Roles, options: ReadOptions) -> None:
     """With a file for each class, the label is the file's name."""
     of_two_parts = only(column for column in _names_of_parts(roles) if column.distinct == 2)
-    among = [*_names_of_parts(roles), *(column for column in roles.spare if not (column.is_id or column.is_continuous))]
+    among = [*_names_of_parts(roles), *(column for column in roles.spare if not _never_repeats(column))]
     if among:
         roles.ask(f"{_NO_LABEL} Which is it?", "label_column", among, of_two_parts)
     else:
@@ -78,7 +82,8 @@ def _possible_labels(pool: list[DataColumn], is_label_and_score: bool) -> list[D
         column for column in pool if column.could_be_label or (names.is_label(column.name) and not column.is_graded)
     ]
     if is_label_and_score and not possible:
-        return [column for column in pool if not column.is_graded or column.distinct <= MOST_LABEL_VALUES]
+        with_few = [column for column in pool if column.distinct <= MOST_LABEL_VALUES]
+        return [column for column in pool if column in with_few or not (column.is_graded or column.is_unique)]
     return possible
 
 

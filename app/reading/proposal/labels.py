@@ -10,6 +10,7 @@ from ..numbers import is_number
 from ..options import LabelOptions
 from .label_lists import LabelLists
 from .sides import Sides, all_matching, ask_which_is_positive, likely_positives, likeness, matching, usual_positives
+from .two_codings import ask_about_two_codings
 
 
 def ignored_labels(labels: Collection[str], options: LabelOptions) -> list[str]:
@@ -58,6 +59,8 @@ def _sides_by_positives(
     kept = [label for label in cases if label not in ignored]
     matches = matching(options.positive, cases)
     stated = list(dict.fromkeys(labels[0] for labels in matches.values() if len(labels) == 1))
+    if not options.exact_labels and (doubt := ask_about_two_codings(kept, stated)):
+        return Sides.of(cases, likely_positives(doubt), ignored, [doubt])
     strays = _strays(kept, stated, cases, closing)
     thirds = _third_labels([label for label in kept if label not in strays], stated)
     classes = [label for label in kept if label not in strays and label not in thirds]

@@ -9,6 +9,7 @@ from ...text import counted, listed, quoted
 from ..table import DataTable
 from .sheets import Opened
 
+_HEADERS_SHOWN = 6
 _Key = tuple[str, int]  # a name, and how often it has occurred before in its header
 
 
@@ -90,7 +91,11 @@ def ask_how_to_match(opened: Sequence[Opened], column: Matched, may_join: bool) 
         answers.append(Answer("Match the names, and leave a column empty where it is lacking", {"stack_by": ("name",)}))
     if may_join:
         answers += [_holding_the_labels(member) for member in reversed(opened) if member in (having, lacking)]
-    return Problem(f"The headers do not match: {_header_of(having)}, but {_header_of(lacking)}.", "stack_by", answers)
+    with_each_header = {tuple(member.table.names): member for member in reversed(opened)}
+    headers = [_header_of(member) for member in opened if with_each_header[tuple(member.table.names)] is member]
+    if len(headers) > _HEADERS_SHOWN:
+        headers[_HEADERS_SHOWN:] = [f"there are {len(headers) - _HEADERS_SHOWN:,} more"]
+    return Problem(f"The headers do not match: {'; '.join(headers)}.", "stack_by", answers)
 
 
 def _holding_the_labels(chosen: Opened) -> Answer:

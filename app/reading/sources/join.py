@@ -11,7 +11,16 @@ from ...errors import BadLine, Problem, refusal
 from ...text import clipped, quoted
 from ..formats.cells import as_strings, as_text
 from ..table import NO_ROWS, DataTable, Loaded, Measurements, Provenance, Wanted
-from .keys import Key, answer_with_key, ask_for_key, has_one_name, possible_keys, stated_keys, title_of
+from .keys import (
+    Key,
+    answer_with_key,
+    ask_for_key,
+    has_one_name,
+    only_counts_rows,
+    possible_keys,
+    stated_keys,
+    title_of,
+)
 from .matching import Matches, first_ids, match_by_id, match_in_order
 from .sheets import in_file, naming
 
@@ -56,9 +65,10 @@ class JoinedTable(DataTable):
             key = self._keys[0]
             message = (
                 f"No row has a match: the data have IDs such as {first_ids(data_ids, key.in_data)}, and"
-                f" {quoted(self._labels_title)} has {first_ids(label_ids, key.in_labels)}. How do they go together?"
+                f" {quoted(self._labels_title)} has {first_ids(label_ids, key.in_labels)}."
+                " Write them alike in both files, or choose another way."
             )
-            raise ask_for_key(message, self._data, self._labels)
+            raise ask_for_key(message, self._data, self._labels, failed=self._keys)
         return matches
 
     def _read_keys(self, keys: Sequence[Key]) -> tuple[Loaded, Loaded]:
@@ -69,7 +79,7 @@ class JoinedTable(DataTable):
     def _refuse_another_order(self, in_order: Matches) -> None:
         """Rows that are said to be in the same order are not, if they have just the same IDs in another."""
         for key in possible_keys(self._data, self._labels):
-            if not has_one_name(key, self._data, self._labels):
+            if not has_one_name(key, self._data, self._labels) and only_counts_rows(key, self._data, self._labels):
                 continue
             by_id = match_by_id(*self._read_keys([key]), [(key.in_data, key.in_labels)])
             are_same_ids = by_id.label_rows.null_count() == in_order.label_rows.null_count() and not len(by_id.repeats)

@@ -56,9 +56,9 @@ def _index_called(reference: str, table: DataTable) -> int | None:
     return places[0] if len(places) == 1 else None
 
 
-def ask_for_key(message: str, data: DataTable, labels: DataTable) -> InputError:
+def ask_for_key(message: str, data: DataTable, labels: DataTable, failed: Sequence[Key] = ()) -> InputError:
     """An ID that both have under one name is likely, if there is only one."""
-    keys = possible_keys(data, labels)
+    keys = [key for key in possible_keys(data, labels) if [key] != failed]
     shared = [key for key in keys if has_one_name(key, data, labels)]
     answers = [answer_with_key(key, data, labels, is_likely=shared == [key]) for key in keys]
     answers.append(Answer("They are in the same order", {"join_on": (IN_ORDER,)}))
@@ -84,6 +84,12 @@ def possible_keys(data: DataTable, labels: DataTable) -> list[Key]:
 def has_one_name(key: Key, data: DataTable, labels: DataTable) -> bool:
     name = data.names[key.in_data].strip().casefold()
     return bool(name) and name == labels.names[key.in_labels].strip().casefold()
+
+
+def only_counts_rows(key: Key, data: DataTable, labels: DataTable) -> bool:
+    """Whether either column starts as the rows' own numbers do."""
+    starts = (data.sample(key.in_data)[:_FEWEST_DISTINCT], labels.sample(key.in_labels)[:_FEWEST_DISTINCT])
+    return any(start in (["0", "1", "2"], ["1", "2", "3"]) for start in starts)
 
 
 def _id_like(table: DataTable) -> dict[int, set[str]]:

@@ -32,7 +32,8 @@ def match_in_order(data: Loaded, labels: Loaded, titles: tuple[str, str]) -> Mat
     for data_rows, label_rows in ((_span(data_cases), _span(label_cases)), (data_cases, label_cases)):
         if len(data_rows) == len(label_rows):
             matched = pl.repeat(None, data.height, dtype=pl.UInt32, eager=True).scatter(data_rows, label_rows)
-            return Matches(matched, 0, NO_ROWS, NO_ROWS)
+            beside_blanks = np.count_nonzero(labels.is_case[label_rows] & ~data.is_case[data_rows])
+            return Matches(matched, int(beside_blanks), NO_ROWS, NO_ROWS)
     raise refusal(
         f"{quoted(titles[0])} has {len(data_cases):,} rows and {quoted(titles[1])} has {len(label_cases):,},"
         " so they cannot be matched in order. Give both an ID column, or check for a header that only one has.",

@@ -16,6 +16,7 @@ from ..codes import encode
 from ..formats.cells import as_strings
 from ..table import NO_ROWS, DataTable, Loaded, Measurements, Provenance, Wanted
 from .headers import Matched, ask_how_to_match, by_name, by_position
+from .likeness import about_copies, about_scales
 from .sheets import Opened, in_file, naming
 
 _WHOLE_SAMPLES = 4  # after the first table's, the others' samples are thinned to as many cells as this many have
@@ -64,17 +65,23 @@ class StackedTable(DataTable):
         return self._added[index - len(self._matched)] if index >= len(self._matched) else None
 
     def doubts_about(self, indices: Collection[int]) -> list[Problem]:
-        """Headers need match only in the columns that matter, unless some table has none."""
         for place, member in enumerate(self._opened):
             if doubts := member.table.doubts_about(self._own_indices(place, indices).values()):
                 return [in_file(doubt, member.part.title) for doubt in doubts]
-        if self._stack_by:
-            return []
+        in_use = [column for index, column in enumerate(self._matched) if index in indices]
+        doubt = about_copies(self._opened, in_use)
+        if not doubt and not self._stack_by:
+            about_each = (about_scales(self._opened, column) for column in in_use)
+            doubt = self._about_headers(in_use) or next(filter(None, about_each), None)
+        return [doubt] if doubt else []
+
+    def _about_headers(self, in_use: Sequence[Matched]) -> Problem | None:
+        """Headers need match only in the columns that matter, unless some table has none."""
         has_nameless = not all(any(table.names) for table in self._tables)
-        for index, column in enumerate(self._matched):
-            if None in column.indices and (index in indices or has_nameless):
-                return [ask_how_to_match(self._opened, column, self._may_join)]
-        return []
+        for column in self._matched if has_nameless else in_use:
+            if None in column.indices:
+                return ask_how_to_match(self._opened, column, self._may_join)
+        return None
 
     def sample(self, index: int) -> list[str]:
         cells = list(self._sample_of(0, index))
