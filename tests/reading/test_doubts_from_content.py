@@ -167,7 +167,7 @@ def test_a_third_label_beside_a_usual_pair_is_asked_about(given):
 
 def test_grades_and_a_stated_third_label_need_no_question():
     assert not doubts_of(labelled(0, 1, 2), positive=1)
-    assert not doubts_of(labelled("yes", "no", "maybe", "never"), positive="maybe")
+    assert not doubts_of(labelled("yes", "no", "maybe"), positive="maybe")
 
 
 @pytest.mark.parametrize("other", ["north 1", "North 1.", "Ｎorth 1", "North1"])

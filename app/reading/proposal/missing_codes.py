@@ -56,7 +56,7 @@ def suspected_codes(scores: Floats) -> list[float]:
     def is_far(code: float, times: int) -> bool:
         if code not in _SHORT_CODES:
             return 0 < _FAR * size < abs(code) or (code < 0 and are_never_negative)
-        if not (are_never_negative and have_fractions):
+        if not (are_never_negative and have_fractions and len(np.unique(others)) >= _FEWEST_TO_SHOW_A_RANGE):
             return False
         return highest <= 1 or (code < 0 and times > 1)
 
