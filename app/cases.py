@@ -56,6 +56,7 @@ class OmissionKind(StrEnum):
     MISSING_PREDICTION = "missing_prediction"
     MISSING_COUNT = "missing_count"
     MISSING_WEIGHT = "missing_weight"
+    MISSING_SPLIT = "missing_split"
     ZERO_WEIGHT = "zero_weight"
     IGNORED_LABEL = "ignored_label"
     IGNORED_PREDICTION = "ignored_prediction"  # an inconclusive result
@@ -156,7 +157,10 @@ class Summary:
     count_column: str | None = None
     weight_column: str | None = None
     cluster_column: str | None = None
-    group_column: str | None = None
+    group_columns: tuple[str, ...] = ()
+    split_column: str | None = None
+    samples: tuple[str, ...] = ()  # the values of the split column that these rows have
+    unlabelled: int = 0  # the cases with no label that are used. They are not among `rows`.
     confidence_column: str | None = None
     unused_columns: tuple[str, ...] = ()
     kept_rows: tuple[str, ...] = ()  # each condition, in words
@@ -169,6 +173,10 @@ class Summary:
     join: Join | None = None
     has_scores_beyond_limit: bool = False  # such as <0.01, which were read as half or twice the limit
     notices: tuple[Notice, ...] = ()
+
+    @property
+    def group_column(self) -> str | None:
+        return self.group_columns[0] if self.group_columns else None
 
     @property
     def sheet(self) -> str | None:
@@ -221,23 +229,28 @@ class Score:
 class Grouping:
     """The division of the rows into groups."""
 
+    column: str  # its title
     codes: NDArray[np.uint16]  # each row's place in `names`
     names: tuple[str, ...]  # in natural order
     left_out: tuple[int, ...]  # each group's cases that are not used
     dates: tuple[date | None, ...] | None  # if the names are dates
+    derivation_place: int | None = None  # of the split column: the one group whose rows are held apart
 
 
 @dataclass(frozen=True)
 class Cases:
-    """Arrays with one entry for each row."""
+    """Arrays with one entry for each row that is judged. With a split, those are the validation rows."""
 
     truth: NDArray[np.bool_]
     scores: tuple[Score, ...]
     count: Floats | None = None  # how many cases a row stands for
     weight: Floats | None = None  # the sampling weight of each of them
     cluster: NDArray[np.intp] | None = None  # the subject's number
-    groups: Grouping | None = None
+    groupings: tuple[Grouping, ...] = ()
     summary: Summary | None = None  # None for four counts
+    samples: Grouping | None = None  # by the split column
+    derivation: "Cases | None" = None
+    unlabelled: "Cases | None" = None  # with the same groups. Their `truth` is all true, and means nothing.
 
     @classmethod
     def of_counts(cls, counts: Counts[int]) -> "Cases":
@@ -257,13 +270,11 @@ class Cases:
             cluster=None if self.cluster is None else self.cluster[rows],
         )
 
-    def by_group(self) -> list["Cases"]:
+    def by_group(self, grouping: Grouping) -> list["Cases"]:
         """The cases of each group, in the order of their names."""
-        if self.groups is None:
-            return []
-        codes = self.groups.codes
+        codes = grouping.codes
         ordered = self.taking(np.argsort(codes, kind="stable"))  # for small whole numbers, a radix sort
-        ends = np.cumsum(np.bincount(codes, minlength=len(self.groups.names)))
+        ends = np.cumsum(np.bincount(codes, minlength=len(grouping.names)))
         return [ordered.taking(slice(start, end)) for start, end in pairwise([0, *ends])]
 
 

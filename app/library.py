@@ -14,7 +14,7 @@ from .errors import refusal
 from .reading.formats.arrays import as_series
 from .reading.formats.typed_table import FrameTable
 from .reading.names import LABEL_PAIRS
-from .reading.options import MOST_SCORES, ReadOptions
+from .reading.options import MOST_GROUP_COLUMNS, MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe
 from .reading.proposal.propose import read
 from .reading.sources.given import sources_of
@@ -31,7 +31,8 @@ def evaluate(
     y_true: Values,
     y_score: Values | Mapping[str, Values],
     *,
-    group: Values = None,
+    group: Values | Mapping[str, Values] = None,
+    split: Values = None,
     weight: Values = None,
     cluster: Values = None,
     count: Values = None,
@@ -42,7 +43,8 @@ def evaluate(
     Args:
         y_true: Each case's label. Give `positive` unless they are 0/1, −1/1, true/false, yes/no or positive/negative.
         y_score: Scores, or booleans or words as predictions. A dict or a data frame gives several, to compare.
-        group: Each case's group, such as its site.
+        group: Each case's group, such as its site. A dict or a data frame gives several ways of grouping.
+        split: Each case's sample. `choose_on` names the one that thresholds are chosen on, and the others are judged.
         weight: Sampling weights.
         cluster: Each row's subject, where a subject has several rows.
         count: How many cases each row stands for.
@@ -57,8 +59,14 @@ def evaluate(
     analysis = replace(EVALUATE.check(options), kinds=ANALYZE.kinds)  # the arrays will name the columns
     limits = Limits.from_environment()
     arrays = [_Array.of("y_true", _name_of(y_true, "label"), y_true)]
-    arrays += [_Array.of("y_score", name, values) for name, values in _tests_in(y_score)]
-    for keyword, values in {"group": group, "weight": weight, "cluster": cluster, "count": count}.items():
+    arrays += [
+        _Array.of("y_score", name, values) for name, values in _named_in(y_score, "y_score", "score", MOST_SCORES)
+    ]
+    if group is not None:
+        arrays += [
+            _Array.of("group", name, values) for name, values in _named_in(group, "group", "group", MOST_GROUP_COLUMNS)
+        ]
+    for keyword, values in {"split": split, "weight": weight, "cluster": cluster, "count": count}.items():
         if values is not None:
             arrays.append(_Array.of(keyword, _name_of(values, keyword), values))
     rows = len(arrays[0].values)
@@ -82,16 +90,16 @@ class _Array:
         return cls(keyword, name, as_series(values, keyword))
 
 
-def _tests_in(y_score: Values) -> list[tuple[str, Values]]:
-    """Each test's name and values."""
-    if isinstance(y_score, pl.DataFrame):
-        y_score = y_score.to_dict()
-    if not isinstance(y_score, Mapping) and not hasattr(y_score, "columns"):
-        return [(_name_of(y_score, "score"), y_score)]
-    tests = [(str(name), values) for name, values in y_score.items()]
-    if not 0 < len(tests) <= MOST_SCORES:
-        raise refusal(f"Give from 1 to {MOST_SCORES} scores.", "y_score")
-    return tests
+def _named_in(given: Values, keyword: str, noun: str, most: int) -> list[tuple[str, Values]]:
+    """The name and the values of one array, or of each in a dict or a data frame."""
+    if isinstance(given, pl.DataFrame):
+        given = given.to_dict()
+    if not isinstance(given, Mapping) and not hasattr(given, "columns"):
+        return [(_name_of(given, noun), given)]
+    arrays = [(str(name), values) for name, values in given.items()]
+    if not 0 < len(arrays) <= most:
+        raise refusal(f"Give from 1 to {most} {noun}s.", keyword)
+    return arrays
 
 
 def _name_of(values: object, otherwise: str) -> str:

@@ -124,39 +124,71 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Split:
+    """The rows that thresholds and cuts come from, beside those that are judged."""
+
+    name: str  # the value of the split column that marks them
+    derivation: "Study"
+    samples: "Study"  # the study with the split column's values as its groups, the derivation among them
+
+
+@dataclass(frozen=True)
 class Study:
-    """Every score, ranked. A calculator that takes no data has an empty one."""
+    """Every score, ranked on the rows that are judged. A calculator that takes no data has an empty one."""
 
     summary: Summary | None = None
     scores: tuple[Scored, ...] = ()
     groups: tuple[Group, ...] = ()
+    group_column: str = ""
+    derivation_place: int | None = None  # among the groups, if they are the split's samples
+    more_groupings: tuple["Study", ...] = ()  # the same study, by each further group column
+    split: Split | None = None
 
     @classmethod
     def of(cls, cases: Cases, directions: Sequence[str]) -> "Study":
         """With a direction for each score. That of a yes/no prediction is ignored."""
         signs = [_sign_of(score, direction) for score, direction in zip(cases.scores, directions, strict=True)]
-        whole, by_group = _rank_whole_and_groups(cases, signs)
-        scores = []
-        for score in whole:
-            in_groups = tuple(group_scores[score.index] for group_scores in by_group)
-            scores.append(replace(score, groups=in_groups))
-        return cls(cases.summary, tuple(scores), _groups_of(cases.groups))
+        derivation = cls.of(cases.derivation, directions) if cases.derivation else None
+        groupings = {grouping.column: grouping for grouping in cases.groupings}
+        if cases.samples and cases.samples.column not in groupings:
+            groupings[cases.samples.column] = cases.samples
+        whole, by_grouping = _rank_whole_and_groups(cases, list(groupings.values()), signs)
+        study = cls(cases.summary, tuple(whole))
+        views = {
+            column: study._grouped(grouping, by_group, derivation)
+            for (column, grouping), by_group in zip(groupings.items(), by_grouping, strict=True)
+        }
+        split = None
+        if cases.samples and derivation and cases.samples.derivation_place is not None:
+            split = Split(cases.samples.names[cases.samples.derivation_place], derivation, views[cases.samples.column])
+        first, *others = [replace(views[grouping.column], split=split) for grouping in cases.groupings] or [study]
+        return replace(first, more_groupings=tuple(others), split=split)
+
+    def _grouped(self, grouping: Grouping, by_group: list[list[Scored]], derivation: "Study | None") -> "Study":
+        if derivation and grouping.derivation_place is not None:
+            by_group[grouping.derivation_place] = list(derivation.scores)
+        scores = [replace(score, groups=tuple(group[score.index] for group in by_group)) for score in self.scores]
+        dates = grouping.dates or [None] * len(grouping.names)
+        groups = tuple(map(Group, grouping.names, grouping.left_out, dates))
+        return Study(self.summary, tuple(scores), groups, grouping.column, grouping.derivation_place)
 
     @property
     def design(self) -> Design:
         """That of all the cases, which every score shares."""
         return self.scores[0].design
 
+    @property
+    def groupings(self) -> list["Study"]:
+        """The study by each group column in turn."""
+        return [self, *self.more_groupings] if self.groups else []
+
+    def choosing(self, score: Scored) -> Scored:
+        """The score on the rows that thresholds and cuts are chosen on."""
+        return self.split.derivation.scores[score.index] if self.split else score
+
 
 def _sign_of(score: Score, direction: str) -> int:
     return -1 if direction == "lower" and not score.is_prediction else 1
-
-
-def _groups_of(grouping: Grouping | None) -> tuple[Group, ...]:
-    if grouping is None:
-        return ()
-    dates = grouping.dates or [None] * len(grouping.names)
-    return tuple(map(Group, grouping.names, grouping.left_out, dates))
 
 
 def _weights_go_by_class(cases: Cases) -> bool:
@@ -165,23 +197,25 @@ def _weights_go_by_class(cases: Cases) -> bool:
     return any(go_by_class(cases.truth, score.values, cases.weight) for score in cases.scores)
 
 
-def _rank_whole_and_groups(cases: Cases, signs: list[int]) -> tuple[list[Scored], list[list[Scored]]]:
-    """The scores on all the cases, and the scores on each group's."""
+def _rank_whole_and_groups(
+    cases: Cases, groupings: Sequence[Grouping], signs: list[int]
+) -> tuple[list[Scored], list[list[list[Scored]]]]:
+    """The scores on all the cases and, for each grouping, the scores on each group's."""
     rank = partial(_rank_scores, signs=signs, weights_go_by_class=_weights_go_by_class(cases))
-    if len(cases.truth) < _WORTH_THREADS or cases.groups is None:
+    if len(cases.truth) < _WORTH_THREADS or not groupings:
         whole = rank(cases, is_whole=True)
-        return whole, [rank(group) for group in cases.by_group()]
+        return whole, [[rank(group) for group in cases.by_group(grouping)] for grouping in groupings]
     with ThreadPoolExecutor(2) as pool:
         pending_whole = pool.submit(rank, cases, is_whole=True)
-        by_group = list(pool.map(rank, cases.by_group()))
-        return pending_whole.result(), by_group
+        by_grouping = [list(pool.map(rank, cases.by_group(grouping))) for grouping in groupings]
+        return pending_whole.result(), by_grouping
 
 
 def _rank_scores(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole: bool = False) -> list[Scored]:
     """Every score on these cases, which are either the whole or one group."""
     design = Design.of(cases.truth, cases.count, cases.weight, cases.cluster, weights_go_by_class)
     # Weights, subjects and paired comparisons all need each row's influence.
-    compares_scores = is_whole and len(cases.scores) > 1
+    compares_scores = len(cases.scores) > 1
     ranker = _Ranker(
         design,
         class_masks=(cases.truth, ~cases.truth),

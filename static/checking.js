@@ -2,7 +2,7 @@
 
 import { all, byId, on } from "./dom.js";
 
-const ROLES_FOR_MANY_COLUMNS = ["score_column", "prediction_column"];
+const ROLES_FOR_MANY_COLUMNS = ["score_column", "prediction_column", "group_column"];
 
 // Tells the server that the menus of roles already show the answers, and so overrule them.
 function declareThatMenusRule(form) {

@@ -40,6 +40,7 @@ _TEST_NAME = _vocabulary("test assay kit method reader rater")
 _WEIGHT = _vocabulary("weight weights wt wgt sampwt pweight ipw")
 _SAMPLING = _vocabulary("sample sampling survey case row design ipw sampwt pweight")
 _SPLIT = _vocabulary("model split set subset dataset partition classifier algorithm")
+_DERIVATION = _vocabulary("train training dev development derivation discovery")
 _BESIDE_SPLIT = _vocabulary("name id data train test version type")
 _TRAIT = _vocabulary(
     "sex gender male female age race ethnicity smoker smoking site centre center hospital ward clinic region country"
@@ -171,6 +172,11 @@ def is_sampling_weight(name: str) -> bool:
 
 def is_split(name: str) -> bool:
     return _made_of(name, _SPLIT, _BESIDE_SPLIT)
+
+
+def marks_derivation(value: str) -> bool:
+    """Whether a split's value is a usual name for the rows that a model or a threshold is made on."""
+    return _mentions(value, _DERIVATION)
 
 
 def is_test_name(name: str) -> bool:

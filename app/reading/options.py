@@ -8,7 +8,10 @@ from ..options import OptionSet, option
 from ..rules import Choice, Number, Switch, Text
 
 NONE = "none"
+BY_RESULT = "by-result"
+BY_CLASS = "by-class"
 MOST_SCORES = 10
+MOST_GROUP_COLUMNS = 5
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "pipe": "|", "space": " "}
 _LAST_HEADER_LINE = 10_000
 _SEPARATOR_TITLES = {name: name.title() for name in SEPARATORS}
@@ -18,7 +21,31 @@ _OR_NONE = "A name, a position from 1, or “none”."
 
 
 @dataclass(frozen=True)
-class LabelOptions(OptionSet):
+class Judged(OptionSet):
+    """Which rows the figures describe."""
+
+    choose_on: str | None = option(
+        "Choose the threshold on", Text(), "The value that marks the derivation rows. The others validate them."
+    )
+    unlabelled: str | None = option(
+        "Rows with no label",
+        Choice(
+            {
+                BY_RESULT: "Correct for them, by the test's result",
+                BY_CLASS: "Estimate their share of positives",
+                "leave-out": "Leave them out",
+            }
+        ),
+        "How the rows that do have a label were picked.",
+    )
+
+    @property
+    def uses_unlabelled(self) -> bool:
+        return self.unlabelled in (BY_RESULT, BY_CLASS)
+
+
+@dataclass(frozen=True)
+class LabelOptions(Judged):
     """How the values are read. These also apply to arrays."""
 
     positive: tuple[str, ...] = option(
@@ -96,7 +123,8 @@ class ReadOptions(SourceOptions, LabelOptions):
         Choice({"same": "The same subject", "different": "Another subject in each"}),
         "For the subject column.",
     )
-    group_column: str | None = option("Group column", Text(), f"Such as the site. {_OR_NONE}")
+    group_column: tuple[str, ...] = option("Group column", Text(), f"Such as the site. {_OR_NONE}", ())
+    split_column: str | None = option("Split column", Text(), f"It tells derivation from validation rows. {_COLUMN}")
     positives_column: str | None = option("Positives' column", Text(), "Where each class's scores have a column.")
     negatives_column: str | None = option("Negatives' column", Text(), "Where each class's scores have a column.")
     where: tuple[str, ...] = option("Rows to keep", Text(), "As COLUMN=VALUE. The others are left out.", ())
@@ -105,6 +133,8 @@ class ReadOptions(SourceOptions, LabelOptions):
     def problems(self) -> Iterator[Problem]:
         if len(self.score_column) + len(self.prediction_column) > MOST_SCORES:
             yield Problem(f"Choose at most {MOST_SCORES} score and prediction columns.", "score_column")
+        if len(self.group_column) > MOST_GROUP_COLUMNS:
+            yield Problem(f"Choose at most {MOST_GROUP_COLUMNS} group columns.", "group_column")
         if (self.positives_column is None) != (self.negatives_column is None):
             absent = "negatives_column" if self.positives_column else "positives_column"
             yield Problem("Give both the positives' column and the negatives' column, or neither.", absent)

@@ -12,7 +12,7 @@ from ..render.style import stated_percent
 from ..stats.at_target import RateAtTarget
 from ..stats.estimate import Estimate, undefined
 from ..text import capitalised
-from .derivation import Derivation
+from .derivation import in_derivation
 from .goals import MATCHING, Goals, choose
 from .point import NAMES, Point
 from .section import Context, Cost, Job, Section
@@ -28,7 +28,7 @@ class AtTarget(Section):
     estimates_by_rule: dict[str, Estimate]
     evidence: dict[str, RateAtTarget]
 
-    asks = (Goals, Derivation, Uncertainty)
+    asks = (Goals, Uncertainty)
     reads = (Point,)
     cost = Cost.SLOW
 
@@ -38,7 +38,7 @@ class AtTarget(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        score = job.asked(Derivation).rows_of(job.score, job.study)
+        score = job.study.choosing(job.score)
         if score.is_prediction:
             return None
         goals = job.asked(Goals)
@@ -83,7 +83,7 @@ class AtTarget(Section):
             for rule, estimate in self.estimates_by_rule.items()
         ]
         note = "Other cases would put the threshold elsewhere, and these intervals allow for that."
-        where = context.asked(Derivation).where(context.study)
+        where = in_derivation(context.study)
         yield Table("at_target", "At each target", "Rate", [VALUE], rows, [note], where, is_for_paper=True)
 
     def _remark(self, rule: str, context: Context) -> str:
@@ -99,7 +99,7 @@ class AtTarget(Section):
         for rule, evidence in self.evidence.items():
             name = f"{NAMES[evidence.target.measured]} at {goals.target_in_words(rule)}"
             said = prose.say((name, self.estimates_by_rule[rule], "rate"))
-            where = context.asked(Derivation).where(context.study)
+            where = in_derivation(context.study)
             prose.results.append(f"{context.whose}{where}, {said}" if where else context.whose + said)
             if evidence.is_between_thresholds:
                 prose.methods.append(f"{context.whose}{name} was interpolated along the ROC curve, between tied scores")

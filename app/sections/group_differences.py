@@ -5,31 +5,27 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..options import Uncertainty
-from ..stats import influence, unpaired
-from ..stats.area_intervals import AucEvidence
-from ..stats.counts import Floats
+from ..stats import unpaired
 from ..stats.differences import Difference, with_holm
 from ..stats.estimate import Estimate
 from ..stats.intervals import Confidence
-from ..stats.metrics import METRICS, Metrics
+from ..stats.metrics import Metrics
 from ..stats.rates import RATES
 from ..study import Scored, Study
 from .areas import areas_of, auc_evidence_of, reported
+from .between_rows import AucOnRows, auc_difference, correlation, rate_totals
 from .goals import MATCHING
 from .point import Point
+from .risk import share_for_each_test
 from .section import Cost, Job, Section
-from .threshold import Basis
 
-# Comparing several tests takes most of a report's risk of a false claim. This is the part left for their groups.
-SHARE_BESIDE_TESTS = 1 / 4
 TUNED_ON_ONE_SIDE = "the threshold was tuned on one of the two groups, which flatters its rates"
 
 
 @dataclass(frozen=True)
 class GroupAreas(Section):
     areas: list[dict[str, Estimate]]
-    auc_evidence: list[AucEvidence | None]
-    subject_totals: list[Floats | None]  # of each group's influence on its AUC, since groups may share subjects
+    aucs: list[AucOnRows]
 
     asks = (Uncertainty,)
     cost = Cost.SLOW
@@ -41,14 +37,12 @@ class GroupAreas(Section):
             return None
         confidence = job.asked(Uncertainty).certainty
         areas = []
-        auc_evidence = []
-        subject_totals = []
+        aucs = []
         for group in groups:
             evidence = auc_evidence_of(group)
             areas.append(reported(areas_of(group, evidence, confidence)))
-            auc_evidence.append(evidence)
-            subject_totals.append(_auc_totals(group, evidence))
-        return cls(areas, auc_evidence, subject_totals)
+            aucs.append(AucOnRows.of(group, areas[-1]["roc_auc"], evidence))
+        return cls(areas, aucs)
 
 
 @dataclass(frozen=True)
@@ -67,9 +61,11 @@ class GroupDifferences:
         others = [place for place in places if place != self.reference]
         in_rates: dict[tuple[str, int], Difference] = {}
         for key in RATES:
-            subject_totals = [self._rate_totals(key, place) for place in places]
+            groups = zip(self.score.groups, self.rates, strict=True)
+            totals = [rate_totals(group, key, rates.counts, self.point.limit) for group, rates in groups]
             for place in others:
-                in_rates[key, place] = self._in_rate(key, place, self._correlation(subject_totals, place))
+                shared = correlation(self._with_reference(place), (totals[place], totals[self.reference]))
+                in_rates[key, place] = self._in_rate(key, place, shared)
         keys = list(RATES)
         in_auc: dict[tuple[str, int], Difference] = {}
         if self.areas:
@@ -77,14 +73,12 @@ class GroupDifferences:
             in_auc = {("roc_auc", place): self._in_auc(self.areas, place) for place in others}
 
         # Holm's method runs over all that a report shows, which leaves out the AUC of a yes/no test.
-        tests = len(self.study.scores)
-        share = 1.0 if tests == 1 else SHARE_BESIDE_TESTS / tests
         shown = in_rates if self.score.is_yes_no else in_rates | in_auc
-        adjusted = in_auc | with_holm(shown, share)
+        adjusted = in_auc | with_holm(shown, share_for_each_test(self.study))
         return {key: [adjusted[key, place] for place in others] for key in keys}
 
-    def _in_rate(self, key: str, place: int, correlation: float) -> Difference:
-        tested = unpaired.of_rates(key, self.rates[place], self.rates[self.reference], correlation, self.confidence)
+    def _in_rate(self, key: str, place: int, shared: float) -> Difference:
+        tested = unpaired.of_rates(key, self.rates[place], self.rates[self.reference], shared, self.confidence)
         if tested.difference is not None and self._is_tuned_on_one_side(place):
             return Difference(tested.difference, reason=TUNED_ON_ONE_SIDE)
         return tested
@@ -95,45 +89,13 @@ class GroupDifferences:
         One chosen on all the groups together favours none, and nor does one that is set to a rate.
         """
         threshold = self.point.threshold
-        if threshold is None or threshold.basis is not Basis.DERIVED or threshold.rule in MATCHING:
+        if threshold is None or not threshold.chosen_on or threshold.rule in MATCHING:
             return False
-        return threshold.chosen_on in (self.study.groups[place].name, self.study.groups[self.reference].name)
+        return self.study.derivation_place in (place, self.reference)
 
     def _in_auc(self, areas: GroupAreas, place: int) -> Difference:
-        own = areas.areas[place]["roc_auc"]
-        reference = areas.areas[self.reference]["roc_auc"]
-        if own.value is None or reference.value is None:
-            return Difference(None, reason=own.reason or reference.reason)
-        first = areas.auc_evidence[place]
-        second = areas.auc_evidence[self.reference]
-        designs = (self.score.groups[place].design, self.score.groups[self.reference].design)
-        if not (first and second):
-            return Difference(own.value - reference.value, reason=designs[0].too_few or designs[1].too_few)
-        correlation = self._correlation(areas.subject_totals, place)
-        if self.confidence.is_conventional:
-            return unpaired.of_aucs_by_delong(first, second, designs, correlation, self.confidence)
-        return unpaired.of_aucs(first, second, correlation, self.confidence)
+        aucs = (areas.aucs[place], areas.aucs[self.reference])
+        return auc_difference(self._with_reference(place), aucs, self.confidence)
 
-    def _correlation(self, subject_totals: Sequence[Floats | None], place: int) -> float:
-        """The correlation of a group's figure with the reference's, through the subjects that they share."""
-        own = subject_totals[place]
-        reference = subject_totals[self.reference]
-        if own is None or reference is None:
-            return 0.0
-        return self.score.groups[place].design.correlation(own, self.score.groups[self.reference].design, reference)
-
-    def _rate_totals(self, key: str, place: int) -> Floats | None:
-        """Each subject's influence on a group's rate. None without subjects, or if the rate is undefined."""
-        group = self.score.groups[place]
-        counts = self.rates[place].counts
-        if group.design.subject is None or METRICS[key].why_undefined(counts):
-            return None
-        influence_by_cell = METRICS[key].gradient(list(counts))
-        return group.design.subject_totals(influence_by_cell[group.cells(self.point.limit)])
-
-
-def _auc_totals(group: Scored, auc: AucEvidence | None) -> Floats | None:
-    """Each subject's influence on a group's AUC. None without subjects, or without evidence on the AUC."""
-    if group.design.subject is None or group.slots is None or auc is None:
-        return None
-    return group.design.subject_totals(influence.by_row(influence.on_auc(group.steps, auc.value), group.slots))
+    def _with_reference(self, place: int) -> tuple[Scored, Scored]:
+        return self.score.groups[place], self.score.groups[self.reference]

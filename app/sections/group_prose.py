@@ -6,9 +6,9 @@ from ..options import Level, Uncertainty
 from ..render.prose import Prose
 from ..stats.area_intervals import variance_method
 from ..text import capitalised, counted, listed, quoted
-from .group_differences import SHARE_BESIDE_TESTS
 from .group_results import GroupComparison, GroupResult
 from .measures import KINDS, NAMES, say_difference
+from .risk import multiplied_in_words, share_for_each_test
 from .section import Context
 
 MOST_IN_PROSE = 3
@@ -97,11 +97,7 @@ def group_method(comparison: GroupComparison, context: Context) -> str:
     if design.is_clustered:
         said += " and the correlation that subjects in both groups give"
     said += "; Holm's method adjusted p over all the groups and measures"
-    tests = len(context.study.scores)
-    if tests > 1:
-        factor = round(tests / SHARE_BESIDE_TESTS)
-        said += f", and that was multiplied by {factor} since the report also compares {tests} tests"
-    return said
+    return said + multiplied_in_words(share_for_each_test(context.study))
 
 
 def write_groups(comparison: GroupComparison, context: Context, prose: Prose) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from ..errors import Answer, refusal
 from ..options import OptionSet, Uncertainty, option
 from ..reading.proposal.groups import MISSING_GROUP
 from ..render.charts.spec import Chart
@@ -15,8 +16,8 @@ from ..render.prose import Prose
 from ..rules import Text
 from ..stats.metrics import Metrics
 from ..study import Study
+from ..text import quoted
 from .areas import Areas
-from .derivation import Derivation, group_named
 from .group_charts import GroupCurves, forest_or_trend
 from .group_differences import GroupAreas, GroupDifferences
 from .group_prose import group_verdict, write_groups
@@ -40,7 +41,7 @@ class Reference(OptionSet):
 class Groups(Section):
     comparison: GroupComparison
 
-    asks = (Uncertainty, Reference, Derivation)
+    asks = (Uncertainty, Reference)
     needs = (Point, GroupAreas, GroupCurves)
     reads = (Areas,)
 
@@ -50,7 +51,7 @@ class Groups(Section):
         if not job.study.groups and not named:
             return None
         (point,) = job.needed(Point)
-        reference = _reference_of(job.study, named or job.asked(Derivation).choose_on)
+        reference = _reference_of(job.study, named)
         confidence = job.asked(Uncertainty).certainty
         areas = job.needed_for(GroupAreas, job.score)
         rates = []
@@ -60,7 +61,7 @@ class Groups(Section):
         groups = _results_of_groups(job, rates, areas)
         differences = GroupDifferences(job.study, job.score, point, rates, areas, reference, confidence).by_measure()
         measures = [key for key in differences if key != "roc_auc" or not job.score.is_yes_no]
-        chosen_on = point.threshold.chosen_on if point.threshold else None
+        chosen_on = None if job.study.derivation_place is None else groups[job.study.derivation_place].name
         return cls(GroupComparison(groups, groups[reference], differences, measures, chosen_on))
 
     @property
@@ -99,13 +100,29 @@ class Groups(Section):
 
 
 def _reference_of(study: Study, name: str | None) -> int:
-    """The place of the group that is named, or else of the largest that has a name."""
+    """The place of the group that is named, or else of the derivation, or of the largest that has a name."""
     if name:
-        return group_named(name, study, "reference_group")
+        return _group_named(name, study)
+    if study.derivation_place is not None:
+        return study.derivation_place
     sizes = [part.design.cases for part in study.scores[0].groups]
     places = range(len(sizes))
     with_names = [place for place in places if study.groups[place].name != MISSING_GROUP]
     return max(with_names or places, key=lambda place: sizes[place])
+
+
+def _group_named(name: str, study: Study) -> int:
+    """The place of the group with this name, in any case if none has it exactly."""
+    names = [group.name for group in study.groups]
+    if not names:
+        raise refusal("There are no groups. Give the group column too.", "reference_group")
+    if name in names:
+        return names.index(name)
+    folded = [known.casefold() for known in names]
+    if name.casefold() in folded:
+        return folded.index(name.casefold())
+    answers = [Answer(f"Use {quoted(known)}", {"reference_group": (known,)}) for known in names]
+    raise refusal(f"There is no group {quoted(name)}.", "reference_group", answers)
 
 
 def _results_of_groups(job: Job, rates: Sequence[Metrics], areas: GroupAreas | None) -> list[GroupResult]:

@@ -44,6 +44,7 @@ def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:
     items = [
         ("source", "Source", Cell(summary.source)),
         ("rows", "Cases used", Cell(summary.rows, "count")),
+        ("unlabelled", "Further cases with no label", Cell(summary.unlabelled or None, "count")),
         ("clusters", "Subjects", Cell(study.design.subjects, "count")),
         ("total_weight", "Their total weight", Cell(total_weight, "count")),
         ("left_out", "Cases left out", Cell(summary.left_out, "count")),
@@ -60,7 +61,9 @@ def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:
         ("count_column", "Count column", Cell(summary.count_column)),
         ("weight_column", "Weight column", Cell(summary.weight_column)),
         ("cluster_column", "Subject column", Cell(summary.cluster_column)),
-        ("group_column", "Group column", Cell(summary.group_column)),
+        *(("group_column", "Group column", Cell(title)) for title in summary.group_columns),
+        ("split_column", "Split column", Cell(summary.split_column)),
+        ("samples", "Rows judged", Cell(quoted(summary.samples) or None)),
         *(("where", "Rows kept where", Cell(condition)) for condition in summary.kept_rows),
         ("unused_columns", "Columns not used", Cell(quoted(summary.unused_columns, most_unused) or None)),
     ]

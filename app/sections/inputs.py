@@ -48,6 +48,7 @@ class Inputs(Section):
         }
         if summary:
             account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_AS_NOTICES}
+            account["group_column"] = summary.group_column
             account["sheet"] = summary.sheet
             account["clusters"] = design.subjects
             account["total_weight"] = context[Point].counts(context.score).total if design.unit else None

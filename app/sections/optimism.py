@@ -15,7 +15,7 @@ from ..stats.estimate import Interval
 from ..stats.metrics import METRICS
 from ..study import Scored
 from ..text import capitalised, counted
-from .derivation import Derivation, choosing_rows, whose_figures
+from .derivation import choosing_rows, whose_figures
 from .goals import BEST_METRICS, Goals, merit_of
 from .section import Context, Cost, Job, Section
 from .thresholds import Best
@@ -49,7 +49,7 @@ class Optimism(Section):
 
     resampled: dict[str, bootstrap.Resampled]
 
-    asks = (Resampling, Derivation)
+    asks = (Resampling,)
     reads = (Best,)
     cost = Cost.HEAVY
 
@@ -59,7 +59,7 @@ class Optimism(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        score = job.asked(Derivation).rows_of(job.score, job.study)
+        score = job.study.choosing(job.score)
         if score.is_prediction:
             return None
         goals = Goals(prevalence=job.asked(Resampling).prevalence)

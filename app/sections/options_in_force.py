@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..options import Cells, Display, Option, declared
-from ..reading.options import ReadOptions
+from ..reading.options import Judged, ReadOptions
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_values import Json
 from ..render.style import stated_percent
@@ -36,7 +36,8 @@ class OptionsInForce(Section):
 
 
 def _options_of(context: Context) -> list[Option]:
-    return [option for name, option in context.analysis.options.items() if name not in declared(Cells, ReadOptions)]
+    about_the_data = declared(Cells, ReadOptions).keys() - declared(Judged).keys()
+    return [option for name, option in context.analysis.options.items() if name not in about_the_data]
 
 
 def _titled_values(option: Option, context: Context) -> Iterator[tuple[str, Any]]:

@@ -16,7 +16,6 @@ from ..stats.measure import Metric
 from ..stats.metrics import METRICS, Metrics
 from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
-from .derivation import Derivation
 from .goals import Goals
 from .section import Context, Job, Section
 from .threshold import GIVEN, Basis, Threshold, ThresholdOptions, threshold_of
@@ -110,11 +109,6 @@ class Point(Section):
         threshold = self.threshold
         if not threshold:
             return
-        group = context.asked(Derivation).group_in(context.study)
-        if group and threshold.rule == GIVEN:
-            message = f"{context.whose}the threshold is a fixed number, so it was not chosen on {quoted(group)}."
-            yield Notice("threshold_not_derived", capitalised(message))
-
         counts = self.metrics.counts
         low, high = context.score.ranking.extremes()
         if threshold.rule != GIVEN and not (counts.flagged and counts.cleared):
@@ -194,10 +188,7 @@ class Point(Section):
             tallies.append(f"{style.show(count, 'count')} {noun}")
         name = quoted(score.name) if context.study.summary else score.name
         weighted = "weighted totals of " if score.design.unit else ""
-        sentence = f"{name} gave {weighted}{listed(tallies)}"
-        if self.threshold and self.threshold.chosen_on:
-            return f"in all groups together, including the one that set the threshold, {sentence}"
-        return sentence
+        return f"{name} gave {weighted}{listed(tallies)}"
 
     def _write_metrics(self, context: Context, prose: Prose) -> None:
         threshold = self.threshold

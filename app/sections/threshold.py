@@ -10,7 +10,6 @@ from ..rules import Number
 from ..stats.estimate import exact_text
 from ..study import Scored, Study
 from ..text import listed, quoted
-from .derivation import Derivation
 from .goals import BEST_METRICS, MATCHING, TARGET_OPTIONS, Goals, choose
 
 AUTO = "auto"
@@ -22,7 +21,7 @@ _LIMITS = ("min_specificity", "max_fpr", "max_flagged")  # which flagging nothin
 
 
 @dataclass(frozen=True)
-class ThresholdOptions(Goals, Derivation):
+class ThresholdOptions(Goals):
     threshold: float | str = option(
         "Threshold",
         Number("a number such as 0.5, or a rule such as youden", words=(*RULES, AUTO, FLAG_NOTHING)),
@@ -46,7 +45,6 @@ class Basis(Enum):
     FIXED = auto()  # these rows had no say in it
     MATCHED = auto()  # set on these rows to a recall or a specificity
     TUNED = auto()  # chosen on these rows by any other rule
-    DERIVED = auto()  # chosen on one group, so fixed for the others but not for all the rows together
 
 
 @dataclass(frozen=True)
@@ -74,40 +72,40 @@ class Threshold:
 
 def threshold_of(score: Scored, study: Study, asked: ThresholdOptions) -> Threshold:
     """The threshold to use for a score. A rule that finds none is refused."""
-    chosen_on = asked.group_in(study)
+    chosen_on = study.split.name if study.split else None
+    choosing = study.choosing(score)
     is_default = asked.threshold == AUTO
-    wanted = _default_for(score, is_chosen_on_a_group=chosen_on is not None) if is_default else asked.threshold
+    wanted = _default_for(choosing, has_split=chosen_on is not None) if is_default else asked.threshold
     if not isinstance(wanted, str):
         return Threshold(wanted, GIVEN, None, is_default, Basis.FIXED, wanted)
     if wanted == FLAG_NOTHING:
         return Threshold(None, GIVEN, None, is_default, Basis.FIXED, score.beyond_all)
 
-    choice = choose(asked.rows_of(score, study), [wanted], asked)[wanted]
+    choice = choose(choosing, [wanted], asked)[wanted]
     is_met_by_flagging_nothing = choice.nearest is not None and wanted in _LIMITS
     if not choice.counts and not is_met_by_flagging_nothing:
         message = f"{quoted(score.name)} has no threshold for {asked.phrase(wanted)}: {choice.reason}."
         raise refusal(message, "threshold")
-    basis = _basis_of(wanted, score, choice.threshold, is_on_some_rows=chosen_on is not None and len(study.groups) > 1)
+    basis = Basis.FIXED if chosen_on else basis_of(wanted, score, choice.threshold)
     limit = score.beyond_all if choice.threshold is None else choice.threshold
     return Threshold(choice.threshold, wanted, chosen_on, is_default, basis, limit)
 
 
-def _default_for(score: Scored, is_chosen_on_a_group: bool) -> float | str:
+def _default_for(score: Scored, has_split: bool) -> float | str:
     loosest, strictest = _loosest_and_strictest(score)
     if score.is_yes_no:
         return strictest
-    if score.is_probability and not is_chosen_on_a_group:
+    if score.is_probability and not has_split:
         return USUAL_FOR_PROBABILITIES
     return loosest if score.steps.absent_class else "youden"
 
 
-def _basis_of(rule: str, score: Scored, threshold: float | None, is_on_some_rows: bool) -> Basis:
+def basis_of(rule: str, score: Scored, threshold: float | None) -> Basis:
+    """For the rows on which a rule chose the threshold."""
     if score.is_yes_no and rule not in MATCHING:
         _, strictest = _loosest_and_strictest(score)
         if threshold == strictest:  # the only useful one, so the rows had no real say
             return Basis.FIXED
-    if is_on_some_rows:
-        return Basis.DERIVED
     return Basis.MATCHED if rule in MATCHING else Basis.TUNED
 
 

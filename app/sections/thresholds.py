@@ -15,7 +15,7 @@ from ..stats.metrics import METRICS
 from ..stats.prevalence import Effects
 from ..study import Scored
 from ..text import counted
-from .derivation import Derivation, choosing_rows, whose_figures
+from .derivation import choosing_rows, whose_figures
 from .goals import BEST_METRICS, OPTIMISED, Goals, choose
 from .point import Point, count_cells
 from .section import Context, Cost, Job, Section
@@ -51,7 +51,7 @@ class Suggestions(Section):
 class Targets(Suggestions):
     """The threshold for each target that the user states."""
 
-    asks = (Goals, Derivation)
+    asks = (Goals,)
     cost = Cost.SLOW
 
     @classmethod
@@ -61,7 +61,7 @@ class Targets(Suggestions):
     @classmethod
     def of(cls, job: Job) -> Self:
         goals = job.asked(Goals)
-        score = job.asked(Derivation).rows_of(job.score, job.study)
+        score = job.study.choosing(job.score)
         return cls(choose(score, goals.targets, goals))
 
 
@@ -69,7 +69,7 @@ class Targets(Suggestions):
 class Best(Suggestions):
     """Best F1, J and F-beta. Its table shows the targets' thresholds too."""
 
-    asks = (Beta, Prevalence, Derivation)
+    asks = (Beta, Prevalence)
     reads = (Point, Targets)
     cost = Cost.SLOW
 
@@ -78,7 +78,7 @@ class Best(Suggestions):
         if job.score.is_prediction:
             return None
         goals = Goals(beta=job.asked(Beta).beta, prevalence=job.asked(Prevalence).prevalence)
-        score = job.asked(Derivation).rows_of(job.score, job.study)
+        score = job.study.choosing(job.score)
         if goals.beta != 1:
             return cls(choose(score, list(BEST_METRICS), goals))
         choices = choose(score, ["f1", "youden"], goals)

@@ -22,7 +22,7 @@ from .links import Links
 from .preferences import overriding_preferences, query_with_preferences
 from .store import StoredDataset
 
-STORED_OPTIONS = (*declared(ReadOptions), "choose_on", "reference_group")
+STORED_OPTIONS = (*declared(ReadOptions), "reference_group")
 PER_TEST_OPTIONS = tuple(name for name, option in ANALYZE.options.items() if option.is_per_test)
 
 

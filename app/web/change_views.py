@@ -94,8 +94,7 @@ def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: s
 def _page_after_check(visit: Visit, analysis: Analysis) -> Page:
     """The one that shows what was newly asked for."""
     assert visit.proposal
-    group = analysis.value("group_column")
-    if group not in (None, NONE, *visit.proposal.roles["group_column"]):
+    if set(analysis.value("group_column")) - {NONE, *visit.proposal.roles["group_column"]}:
         return GROUPS
     tests = stated_tests(analysis)
     are_new = tuple(tests) != visit.address.tests_read or not visit.address.is_checked
@@ -105,7 +104,9 @@ def _page_after_check(visit: Visit, analysis: Analysis) -> Page:
 @blueprint.post("/group")
 def group(dataset: str, reading: str) -> ResponseReturnValue:
     visit = Visit.of(dataset, reading, GROUPS)
-    analysis = visit.pinned_analysis.changing(group_column=request.form.get("group_column") or NONE)
+    analysis = visit.pinned_analysis.changing(
+        group_column=[text for text in request.form.getlist("group_column") if text] or NONE
+    )
     return go_on(visit, Fitting(analysis), GROUPS, is_checked=visit.is_settled)
 
 

@@ -8,7 +8,7 @@ from ..text import quoted
 from .check_screen import LISTS, LOWER, ROLE_TITLES, CheckScreen
 from .fitting import WAIVERS
 
-_FOR_SEVERAL_COLUMNS = ("score_column", LOWER, "prediction_column")
+_FOR_SEVERAL_COLUMNS = ("score_column", LOWER, "prediction_column", "group_column")
 
 
 def changed_layout(screen: CheckScreen) -> dict[str, list[str] | None]:

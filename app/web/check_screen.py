@@ -22,6 +22,7 @@ ROLE_TITLES = {
     LOWER: "Score, lower is positive",
     "prediction_column": "Yes/no prediction",
     "group_column": "Group",
+    "split_column": "Derivation or validation",
     "cluster_column": "Subject",
     "weight_column": "Sampling weight",
     "count_column": "Count of cases",

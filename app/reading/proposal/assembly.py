@@ -1,11 +1,27 @@
 """Gathers the rows that are still in use into Cases, with the account of how they were read."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ...cases import BY_COLUMN, Cases, Grouping, LabelCount, Omission, OmissionKind, Score, Side, Summary, sheets_of
+from ...cases import (
+    BY_COLUMN,
+    Cases,
+    Grouping,
+    LabelCount,
+    Omission,
+    OmissionKind,
+    Score,
+    Side,
+    Summary,
+    added_up,
+    kept,
+    sheets_of,
+)
 from ...errors import Notice, refusal
 from ...stats.counts import Floats
 from ...text import clipped, quoted
@@ -22,30 +38,125 @@ _DECIMALS = 15  # as many as a float holds of a number below 1
 
 def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
     """The cases, once there are no doubts."""
-    roles = rows.roles
     summary = _summary(rows, sorting, source)
-    label_column = roles.first("label_column")
+    label_column = rows.roles.first("label_column")
     if not label_column:
         return _of_class_columns(rows, summary)
+    assembler = _Assembler(rows, sorting, summary, label_column)
+    split = sorting.split
+    if not split:
+        return assembler.cases(within=None)
+    derivation = assembler.cases(split.in_derivation, is_grouped=False)
+    return replace(assembler.cases(~split.in_derivation), derivation=derivation)
 
-    labels = rows.categories(label_column)
-    truth = labels.mask(sorting.labels.named("positive"))
-    summary = replace(summary, labels=_label_counts(rows, labels, sorting), omissions=tuple(rows.omissions(truth)))
-    subjects = None
-    if cluster_column := roles.first("cluster_column"):
-        subjects, notices = _subjects(rows, cluster_column)
-        summary = replace(summary, notices=(*summary.notices, *notices))
-    weight_column = roles.first("weight_column")
-    group_column = roles.first("group_column")
-    return Cases(
-        truth=rows.kept(truth),
-        scores=tuple(_score(rows, column, sorting) for column in roles.tests),
-        count=None if rows.count is None else rows.kept(rows.count),
-        weight=rows.kept(rows.numbers[weight_column].values) if weight_column else None,
-        cluster=subjects,
-        groups=_grouping(rows, group_column) if group_column else None,
-        summary=summary,
-    )
+
+class _Assembler:
+    """Every row's values, from which the cases of all the rows, or of one side of a split, are taken."""
+
+    def __init__(self, rows: Rows, sorting: Sorting, summary: Summary, label_column: DataColumn) -> None:
+        self._rows = rows
+        self._sorting = sorting
+        self._summary = summary
+        self._labels = rows.categories(label_column)
+        self._truth = self._labels.mask(sorting.labels.named("positive"))
+        self._scores = [_score(rows, column, sorting) for column in rows.roles.tests]
+        self._subjects = None
+        if cluster_column := rows.roles.first("cluster_column"):
+            self._subjects, notices = _subjects(rows, cluster_column)
+            self._summary = replace(summary, notices=(*summary.notices, *notices))
+
+    def cases(self, within: np.ndarray | None, is_grouped: bool = True) -> Cases:
+        """`within` marks some of the table's rows, whether or not they are in use."""
+        rows = self._rows
+        groupings = self._groupings(within) if is_grouped else []
+        samples = self._samples() if is_grouped else None
+        has_unlabelled = rows.options.uses_unlabelled and len(self._sorting.unlabelled) > 0
+        if within is None and not has_unlabelled:
+            return replace(self._taking(rows.kept, groupings, samples), summary=self._account(None, None))
+
+        in_use = rows.mask if within is None else rows.mask & within
+        is_unlabelled = np.zeros(rows.height, bool)
+        is_unlabelled[self._sorting.unlabelled] = in_use[self._sorting.unlabelled]
+        is_judged = in_use & ~is_unlabelled
+        if not is_judged.any():
+            raise refusal("No row has a label." if within is None else "One side of the split has no row with a label.")
+        unlabelled = None
+        if is_unlabelled.any():
+            unlabelled = self._taking(partial(kept, mask=is_unlabelled), groupings, samples)
+            unlabelled = replace(unlabelled, truth=np.ones(len(unlabelled.truth), bool))
+        judged = self._taking(partial(kept, mask=is_judged), groupings, samples)
+        return replace(judged, summary=self._account(within, unlabelled), unlabelled=unlabelled)
+
+    def _taking(self, take: Callable[[Any], Any], groupings: Sequence[Grouping], samples: Grouping | None) -> Cases:
+        rows = self._rows
+        weight_column = rows.roles.first("weight_column")
+        return Cases(
+            truth=take(self._truth),
+            scores=tuple(replace(score, values=take(score.values)) for score in self._scores),
+            count=None if rows.count is None else take(rows.count),
+            weight=take(rows.numbers[weight_column].values) if weight_column else None,
+            cluster=None if self._subjects is None else take(self._subjects),
+            groupings=tuple(replace(grouping, codes=take(grouping.codes)) for grouping in groupings),
+            samples=replace(samples, codes=take(samples.codes)) if samples else None,
+        )
+
+    def _groupings(self, within: np.ndarray | None) -> list[Grouping]:
+        split = self._sorting.split
+        groupings = []
+        for column in self._rows.roles.taken["group_column"]:
+            samples = self._samples() if split and column == split.column else None
+            groupings.append(samples or _grouping(self._rows, column, within))
+        return groupings
+
+    def _samples(self) -> Grouping | None:
+        """The split column's groups, among which the derivation is listed too."""
+        split = self._sorting.split
+        if not split:
+            return None
+        grouping = _grouping(self._rows, split.column, None)
+        return replace(grouping, derivation_place=grouping.names.index(split.derivation))
+
+    def _account(self, within: np.ndarray | None, unlabelled: Cases | None) -> Summary:
+        """The summary, with the labels and the omissions of some rows."""
+        rows = self._rows
+        sorting = self._sorting
+        summary = replace(
+            self._summary, omissions=tuple(rows.omissions(self._truth, within)), labels=sorting.labels.counts
+        )
+        lost_predictions = any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out)
+        if within is not None or lost_predictions:  # then the sorting counted other rows too
+            summary = replace(summary, labels=self._recounted(sorting.labels.counts, self._labels, within))
+        if unlabelled:
+            cases = len(unlabelled.truth) if unlabelled.count is None else int(unlabelled.count.sum())
+            summary = replace(summary, unlabelled=cases)
+        if within is None or not sorting.split:
+            return summary
+        verdicts = sorting.verdicts.items()
+        predictions = added_up(
+            self._recounted(sides.counts, rows.categories(column), within) for column, sides in verdicts
+        )
+        samples = rows.groups(sorting.split.column).tally(np.flatnonzero(~(rows.mask & within)), None)
+        return replace(
+            summary,
+            predictions=predictions,
+            split_column=sorting.split.column.title,
+            samples=tuple(in_natural_order(list(samples))) or (MISSING_GROUP,),
+        )
+
+    def _recounted(
+        self, counts: Sequence[LabelCount], values: Categories, within: np.ndarray | None
+    ) -> tuple[LabelCount, ...]:
+        """The cases with each label or prediction, among some rows. One that is left out is still counted."""
+        rows = self._rows
+        outside = NO_ROWS if within is None else np.flatnonzero(~within)
+        in_use = values.tally(rows.dropped if within is None else np.flatnonzero(~(rows.mask & within)), rows.count)
+        left_out = (
+            {count.label: count.cases for count in counts} if within is None else values.tally(outside, rows.count)
+        )
+        return tuple(
+            replace(count, cases=(left_out if count.side == "left out" else in_use).get(count.label, 0))
+            for count in counts
+        )
 
 
 def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
@@ -74,7 +185,7 @@ def _summary(rows: Rows, sorting: Sorting, source: str) -> Summary:
         count_column=title_of("count_column"),
         weight_column=title_of("weight_column"),
         cluster_column=title_of("cluster_column"),
-        group_column=title_of("group_column"),
+        group_columns=tuple(column.title for column in roles.taken["group_column"]),
         confidence_column=title_of("score_is_confidence_in"),
         unused_columns=tuple(column.title for column in roles.unused),
         kept_rows=tuple(conditions),
@@ -93,18 +204,8 @@ def _unread_sheets(table: DataTable) -> tuple[str, ...]:
     return tuple(sheet for sheet in table.sheets if sheet not in sheets_read)
 
 
-def _label_counts(rows: Rows, labels: Categories, sorting: Sorting) -> tuple[LabelCount, ...]:
-    """The cases with each label. They are counted again if predictions have been left out since the sorting."""
-    counts = sorting.labels.counts
-    if not any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out):
-        return counts
-    in_use = labels.tally(rows.dropped, rows.count)
-    return tuple(
-        count if count.side == "left out" else replace(count, cases=in_use.get(count.label, 0)) for count in counts
-    )
-
-
 def _score(rows: Rows, column: DataColumn, sorting: Sorting) -> Score:
+    """With a value for every row of the table."""
     is_prediction = column not in rows.numbers
     predicted_class = rows.roles.first("score_is_confidence_in")
     if is_prediction:
@@ -113,7 +214,7 @@ def _score(rows: Rows, column: DataColumn, sorting: Sorting) -> Score:
         values = _probabilities(rows, column, predicted_class, sorting)
     else:
         values = rows.numbers[column].values
-    return Score(column.title, rows.kept(values), is_prediction, column.reference)
+    return Score(column.title, values, is_prediction, column.reference)
 
 
 def _says_positive(rows: Rows, column: DataColumn, sorting: Sorting) -> np.ndarray:
@@ -141,11 +242,11 @@ def _subjects(rows: Rows, column: DataColumn) -> tuple[np.ndarray, list[Notice]]
     if values.dtype == pl.String:  # so that padding makes no new subject
         trimmed_codes, values = encode(values.str.strip_chars())
         codes = trimmed_codes[codes]
-    codes = rows.kept(codes).astype(np.intp)
-    unknown = np.flatnonzero(are_missing(values)[codes])
+    codes = codes.astype(np.intp)
+    unknown = np.flatnonzero(are_missing(values)[codes] & rows.mask)
     parts = rows.part_codes() if rows.options.ids_across_files == "different" else None
     if parts is not None:
-        _, codes = np.unique(rows.kept(parts) * len(values) + codes, return_inverse=True)
+        _, codes = np.unique(parts * len(values) + codes, return_inverse=True)
     if not len(unknown):
         return codes, []
     codes[unknown] = codes.max() + 1 + np.arange(len(unknown))
@@ -153,13 +254,16 @@ def _subjects(rows: Rows, column: DataColumn) -> tuple[np.ndarray, list[Notice]]
     return codes, [Notice("missing_subject", message)]
 
 
-def _grouping(rows: Rows, column: DataColumn) -> Grouping:
-    """The groups in natural order, with the missing one last. A group whose rows were all left out is among them."""
+def _grouping(rows: Rows, column: DataColumn, within: np.ndarray | None) -> Grouping:
+    """The groups in natural order, with the missing one last. A group whose rows were all left out is among them.
+
+    It has a code for every row of the table, but only the groups of the rows that `within` marks.
+    """
     groups = rows.groups(column)
-    lost_by_cause = [lost for cause, lost in rows.left_out.items() if cause.is_of_a_group]
+    lost_by_cause = [lost for cause, lost in rows.left_out_within(within).items() if cause.is_of_a_group]
     lost_rows = np.concatenate([NO_ROWS, *lost_by_cause])
     lost_codes = groups.codes[lost_rows]
-    kept_codes = rows.kept(groups.codes)
+    kept_codes = rows.kept(groups.codes) if within is None else kept(groups.codes, rows.mask & within)
 
     size = len(groups.names)
     rows_by_code = np.bincount(kept_codes, minlength=size) + np.bincount(lost_codes, minlength=size)
@@ -175,7 +279,8 @@ def _grouping(rows: Rows, column: DataColumn) -> Grouping:
     lost_cases = np.bincount(place_of_code[lost_codes], weights=lost_counts, minlength=len(ordered))
     dates = dates_of(named)
     return Grouping(
-        codes=place_of_code[kept_codes],
+        column=column.title,
+        codes=place_of_code[groups.codes],
         names=tuple(name or MISSING_GROUP for name in ordered),
         left_out=tuple(int(cases) for cases in lost_cases),
         dates=tuple(dates.get(name or MISSING_GROUP) for name in ordered) if dates else None,
@@ -186,7 +291,7 @@ def _of_class_columns(rows: Rows, summary: Summary) -> Cases:
     """The cases where each class's scores have a column."""
     roles = rows.roles
     columns_with_roles = len(roles.columns) - len(roles.unused) - len(roles.kept_values)
-    if columns_with_roles > 2:
+    if columns_with_roles > 2 or rows.options.choose_on:
         raise refusal("With a column for each class, no other column can have a role.", "positives_column")
     column_of: dict[Side, DataColumn] = {
         "positive": roles.taken["positives_column"][0],

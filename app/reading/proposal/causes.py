@@ -19,6 +19,7 @@ _REASONS = {
     OmissionKind.MISSING_PREDICTION: "missing prediction",
     OmissionKind.MISSING_COUNT: "missing count",
     OmissionKind.MISSING_WEIGHT: "missing weight",
+    OmissionKind.MISSING_SPLIT: "in neither the derivation nor the validation",
     OmissionKind.ZERO_WEIGHT: "a weight of 0",
     OmissionKind.IGNORED_LABEL: "label left out on request",
 }

@@ -17,6 +17,7 @@ from .columns import DataColumn
 from .id_suspects import id_suspects, is_known_as_id
 from .repeats import Repeats
 from .rows import Rows
+from .split import offers_to_validate
 
 _MOST_DIVIDERS_READ = 20
 
@@ -38,7 +39,7 @@ class _RepeatFinder:
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
-        self._is_pooled = (rows.options.group_column or "").lower() == NONE
+        self._is_pooled = any(text.lower() == NONE for text in rows.options.group_column)
 
     @cached_property
     def splits(self) -> list[DataColumn]:
@@ -81,7 +82,7 @@ class _RepeatFinder:
     def _known_groupings(self) -> list[np.ndarray]:
         """The codes of the columns that divide the rows, and are either settled or asked about by name."""
         roles = self._rows.roles
-        columns = [*roles.taken["group_column"], *roles.kept_values, *self.splits]
+        columns = [*roles.taken["group_column"], *roles.taken["split_column"], *roles.kept_values, *self.splits]
         return [self._rows.codes(column)[0] for column in columns]
 
     def stacked_tests(self) -> list[DataColumn]:
@@ -155,10 +156,12 @@ def _about_pooling(rows: Rows, columns: Sequence[DataColumn]) -> Iterator[Proble
             is_likely = names.is_split(column.name) or names.is_test_name(column.name)
             show_each = Answer("Show each as a group", {"group_column": (column.reference,)}, is_likely)
             pool = Answer("Pool them all", {"group_column": (NONE,)})
-            yield Problem(message, "group_column", [show_each, *keep_only, pool])
+            yield Problem(
+                message, "group_column", [show_each, *offers_to_validate(rows, column, values), *keep_only, pool]
+            )
         else:
             pool = Answer("Pool them all", {"where": (*where, *condition_of.values())})
-            yield Problem(message, "where", [*keep_only, pool])
+            yield Problem(message, "where", [*offers_to_validate(rows, column, values), *keep_only, pool])
         can_group = False
 
 

@@ -21,13 +21,21 @@ ROLES = (
     "weight_column",
     "cluster_column",
     "group_column",
+    "split_column",
     "positives_column",
     "negatives_column",
 )
-OPTIONAL_ROLES = ("score_is_confidence_in", "count_column", "weight_column", "cluster_column", "group_column")
+OPTIONAL_ROLES = (
+    "score_is_confidence_in",
+    "count_column",
+    "weight_column",
+    "cluster_column",
+    "group_column",
+    "split_column",
+)
 NUMERIC_ROLES = ("score_column", "count_column", "weight_column")
 CLASS_ROLES = ("positives_column", "negatives_column")
-_COMPATIBLE_ROLES = {"cluster_column", "group_column"}  # one column may have both
+_COMPATIBLE_ROLES = ({"cluster_column", "group_column"}, {"split_column", "group_column"})  # one column may have both
 _MEANINGS = {"label_column": "true label", "cluster_column": "subject"}  # where a role's name does not say it
 
 
@@ -39,7 +47,7 @@ class Roles:
     doubts: list[Problem] = field(default_factory=list)
 
     def first(self, role: str) -> DataColumn | None:
-        """The first column with a role. Only scores and predictions can have several."""
+        """The first column with a role. Only tests and groups can have several."""
         return self.taken[role][0] if self.taken[role] else None
 
     def of(self, column: DataColumn) -> set[str]:
@@ -100,11 +108,8 @@ def stated(columns: Sequence[DataColumn], options: ReadOptions) -> Roles:
 
 def _references(options: ReadOptions, role: str) -> tuple[str, ...]:
     given: tuple[str, ...] | str | None = getattr(options, role)
-    if isinstance(given, tuple):
-        return given
-    if not given or (role in OPTIONAL_ROLES and given.lower() == NONE):
-        return ()
-    return (given,)
+    references = given if isinstance(given, tuple) else (given,)
+    return tuple(text for text in references if text and not (role in OPTIONAL_ROLES and text.lower() == NONE))
 
 
 def _columns_called(reference: str, columns: Sequence[DataColumn], from_labels: bool = False) -> list[DataColumn]:
@@ -127,7 +132,7 @@ def _give_role(roles: Roles, role: str, reference: str) -> None:
     else:
         column = matches[0]
         earlier_roles = roles.of(column)
-        if not earlier_roles or earlier_roles | {role} == _COMPATIBLE_ROLES:
+        if not earlier_roles or earlier_roles | {role} in _COMPATIBLE_ROLES:
             roles.taken[role].append(column)
         else:
             roles.doubts.append(Problem(f"{quoted(column.title)} is chosen twice. A column can have one role.", role))

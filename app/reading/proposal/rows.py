@@ -186,9 +186,15 @@ class Rows:
         rows = np.concatenate([NO_ROWS, *(numbers.beyond_limit for numbers in self.numbers.values())])
         return np.setdiff1d(rows, self.dropped) if len(rows) else rows
 
-    def omissions(self, truth: np.ndarray | None = None) -> Iterator[Omission]:
+    def left_out_within(self, within: np.ndarray | None) -> dict[Cause, np.ndarray]:
+        """The rows that were left out for each cause, among those that a mask marks."""
+        if within is None:
+            return self.left_out
+        return {cause: rows[within[rows]] for cause, rows in self.left_out.items() if within[rows].any()}
+
+    def omissions(self, truth: np.ndarray | None = None, within: np.ndarray | None = None) -> Iterator[Omission]:
         """An omission for each cause. With the truth, those caused by a prediction are counted by class."""
-        for cause, rows in self.left_out.items():
+        for cause, rows in self.left_out_within(within).items():
             is_total = cause.kind is OmissionKind.CLOSING  # its count is that of other rows
             cases = np.ones(len(rows)) if self.count is None or is_total else self.count[rows]
             positives = None

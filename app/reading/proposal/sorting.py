@@ -9,6 +9,7 @@ from ...cases import LabelCount, OmissionKind, added_up
 from ...errors import Answer, InputError, Problem, refusal
 from ...stats.counts import MAX_COUNT
 from ...text import quoted
+from .. import names
 from ..formats.cells import as_text
 from ..table import NO_ROWS, Provenance
 from .categories import Categories, by_value, tidy_names
@@ -19,6 +20,7 @@ from .labels import ignored_labels, label_sides
 from .predictions import prediction_sides
 from .rows import Rows
 from .sides import Sides, matching
+from .split import SplitRows, find_split
 
 _CLOSING_ROWS = 8  # how many of the last rows may be totals or notes
 _MOST_VALUES_OFFERED = 200
@@ -29,6 +31,8 @@ _HEAVIEST_WEIGHT = 1e150  # its square is still finite
 class Sorting:
     labels: Sides
     verdicts: dict[DataColumn, Sides]  # of each column of predictions
+    unlabelled: np.ndarray  # the rows that have no label, or one such as “pending” that is left out
+    split: SplitRows | None = None
 
     @property
     def doubts(self) -> list[Problem]:
@@ -55,17 +59,28 @@ def sort_out(rows: Rows) -> Sorting:
     label_column = rows.roles.first("label_column")
     if not label_column:
         _leave_out_unusable_numbers(rows)
-        return Sorting(Sides(()), {})
+        return Sorting(Sides(()), {}, NO_ROWS)
 
     labels = rows.categories(label_column)
     ignored = ignored_labels([name for name in labels.names if name], rows.options)
     on_request = Cause(OmissionKind.IGNORED_LABEL, label_column)
-    rows.leave_out(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, label_column))
-    rows.leave_out(labels.rows(ignored), on_request)
+    unknown = [label for label in ignored if names.means_unknown(label)]
+    unlabelled = _still_in_use(rows, labels.rows([None, *unknown]))
+    if rows.options.uses_unlabelled:
+        rows.leave_out(labels.rows(set(ignored) - set(unknown)), on_request)
+    else:
+        rows.leave_out(labels.rows([None]), Cause(OmissionKind.MISSING_LABEL, label_column))
+        rows.leave_out(labels.rows(ignored), on_request)
     _leave_out_unusable_numbers(rows)
     prediction_columns = rows.roles.taken["prediction_column"] + rows.roles.taken["score_is_confidence_in"]
     for column in prediction_columns:
         rows.leave_out(rows.categories(column).rows([None]), Cause(OmissionKind.MISSING_PREDICTION, column))
+
+    split = find_split(rows)
+    if split:
+        has_no_sample = np.flatnonzero(split.has_no_sample)
+        # Rows with no label are often a batch of their own, which nobody has put in a sample.
+        rows.leave_out(np.setdiff1d(has_no_sample, unlabelled), Cause(OmissionKind.MISSING_SPLIT, split.column))
 
     # A label that is left out on request is still listed, with its cases.
     uncounted = np.setdiff1d(rows.dropped, rows.left_out.get(on_request, NO_ROWS))
@@ -73,7 +88,11 @@ def sort_out(rows: Rows) -> Sorting:
     if sum(cases.values()) > MAX_COUNT:
         raise refusal("The counts add up to more than the limit of 10^15.")
     sides = label_sides(cases, ignored, _closing_labels(rows, labels, cases), rows.options)
-    return Sorting(sides, _sort_predictions(rows, prediction_columns, sides))
+    return Sorting(sides, _sort_predictions(rows, prediction_columns, sides), unlabelled, split)
+
+
+def _still_in_use(rows: Rows, some: np.ndarray) -> np.ndarray:
+    return some[rows.mask[some]] if len(some) else some
 
 
 def _leave_out_other_rows(rows: Rows) -> None:
@@ -92,11 +111,11 @@ def _keep_only(rows: Rows, column: DataColumn, wanted: list[str]) -> None:
     categories = Categories(codes, [name or "" for name in by_value(tidy_names(as_text(values)))])
     present = categories.tally(rows.dropped, None)
     matches = matching(wanted, present)
-    if absent := [text for text, names in matches.items() if not names]:
+    if absent := [text for text, found in matches.items() if not found]:
         offered = sorted(present)[:_MOST_VALUES_OFFERED]
         answers = [Answer(f"Keep {quoted(name)}", {"where": (f"{column.reference}={name}",)}) for name in offered]
         raise refusal(f"No row has {quoted(absent)} in {quoted(column.title)}.", "where", answers)
-    to_keep = [name for names in matches.values() for name in names]
+    to_keep = [name for found in matches.values() for name in found]
     like_kept = {spelling_of_group(name) for name in to_keep}
     alike = [name for name in present if name not in to_keep and spelling_of_group(name) in like_kept]
     if alike and column.provenance is not Provenance.PART_NAME:
