@@ -53,9 +53,15 @@ class Report:
 
     @property
     def groups(self) -> Mapping[str, GroupResult]:
-        """Each group's `counts` and `metrics`, by its name."""
+        """Each group's `counts` and `metrics`, by its name. With several group columns, these are the first's."""
+        return next(iter(self.groupings.values()), {})
+
+    @property
+    def groupings(self) -> Mapping[str, Mapping[str, GroupResult]]:
+        """The `groups` of each group column, by its title."""
         section = self._results.get(Groups)
-        return {group.name: group for group in section.groups} if section else {}
+        by_column = section.by_column if section else []
+        return {found.column.title: {group.name: group for group in found.groups} for found in by_column}
 
     @property
     def notices(self) -> list[Notice]:

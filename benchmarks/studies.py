@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -50,12 +50,13 @@ class Sample:
 
     truth: np.ndarray
     scores: dict[str, np.ndarray]
-    group: np.ndarray | None = None
+    group: np.ndarray | dict[str, np.ndarray] | None = None
     weight: Floats | None = None
     cluster: np.ndarray | None = None
+    split: np.ndarray | None = None
 
     def evaluate(self, **options: Any) -> fourfold.Report:
-        roles = {"group": self.group, "weight": self.weight, "cluster": self.cluster}
+        roles = {"group": self.group, "weight": self.weight, "cluster": self.cluster, "split": self.split}
         return fourfold.evaluate(self.truth, self.scores, **roles, **options)
 
 
@@ -130,6 +131,10 @@ class Cohort:
     share_subjects: bool = False  # a subject's rows fall in any group
     last_group_auc: float | None = None  # of the first score, if that group differs
     has_easy_subjects: bool = False  # whose positives score high and whose negatives score low
+    # These stay out of the repr, which is the seed, so that a cohort without them keeps its figures.
+    sites: tuple[float, ...] = field(default=(), repr=False)  # a second group column, like `groups`
+    samples: tuple[float, ...] = field(default=(), repr=False)  # the split column: 1 derives, and 2 validates
+    validation_auc: float | None = field(default=None, repr=False)  # of the first score, if it drops
 
     @property
     def design(self) -> str:
@@ -147,7 +152,9 @@ class Cohort:
             return np.asarray(sign * rng.standard_normal(subjects)[subject] + own) / math.sqrt(2)
 
         truth = noise() < ndtri(self.prevalence)
-        group = self._groups_of(rng, subject)
+        group = self._divided(rng, subject, self.groups)
+        site = self._divided(rng, subject, self.sites)
+        split = self._divided(rng, subject, self.samples)
         sign = np.where(truth, 1, -1) if self.has_easy_subjects else 1
         shared = noise(sign)
         scores = {}
@@ -156,23 +163,29 @@ class Cohort:
             lift = np.full(len(truth), gap)
             if name == "a" and self.last_group_auc and group is not None:
                 lift[group == len(self.groups)] = _gap_for(self.last_group_auc)
+            if name == "a" and self.validation_auc and split is not None:
+                lift[split == len(self.samples)] = _gap_for(self.validation_auc)
             latent = truth * lift + (shared + noise(sign)) / math.sqrt(2) - gap / 2 - 0.25
             scores[name] = expit(latent.round() if self.is_tied else latent)
 
         weight = SAMPLINGS[self.sampling](rng, truth, scores["a"]) if self.sampling else np.ones(len(truth))
         kept = weight > 0
+        group_columns = {"group": group, "site": site}
+        groups = {title: column[kept] for title, column in group_columns.items() if column is not None}
         return Sample(
             truth[kept],
             {name: score[kept] >= 0.5 if self.is_yes_no else score[kept] for name, score in scores.items()},
-            group=None if group is None else group[kept],
+            group=groups or None,
+            split=None if split is None else split[kept],
             weight=weight[kept] if self.sampling else None,
             cluster=subject[kept] if self.rows > 1 else None,
         )
 
-    def _groups_of(self, rng: np.random.Generator, subject: np.ndarray) -> np.ndarray | None:
-        if not self.groups:
+    def _divided(self, rng: np.random.Generator, subject: np.ndarray, sizes: tuple[float, ...]) -> np.ndarray | None:
+        """Each row's part, numbered from 1, for parts of these relative sizes."""
+        if not sizes:
             return None
-        shares = np.array(self.groups) / sum(self.groups)
+        shares = np.array(sizes) / sum(sizes)
         drawn = 1 + rng.choice(len(shares), len(subject), p=shares)
         return np.asarray(drawn if self.share_subjects else drawn[subject])
 

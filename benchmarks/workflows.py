@@ -9,27 +9,35 @@ from benchmarks.studies import Cohort, generator_for
 
 @dataclass(frozen=True)
 class Workflow:
-    """`cohort` has no difference of any kind. The real one is a better first score, or a worse last group."""
+    """`cohort` has no difference of any kind. The real one is in the first score.
+
+    It is better throughout, or worse in the last group, or worse on validation.
+    """
 
     title: str
     cohort: Cohort
     options: dict[str, Any] = field(default_factory=dict)
     better_auc: float | None = None
     last_group_auc: float | None = None
+    validation_auc: float | None = None
+    looks_within_groups: bool = False  # for the last group's better score, and not for a worse group
 
     @property
     def with_difference(self) -> Cohort:
         aucs = (self.better_auc or self.cohort.aucs[0], *self.cohort.aucs[1:])
-        return replace(self.cohort, aucs=aucs, last_group_auc=self.last_group_auc)
+        return replace(self.cohort, aucs=aucs, last_group_auc=self.last_group_auc, validation_auc=self.validation_auc)
 
     @property
     def difference(self) -> str:
-        return f"{self.better_auc or self.last_group_auc:.2f} against {self.cohort.aucs[0]:.2f}"
+        return f"{self.better_auc or self.last_group_auc or self.validation_auc:.2f} against {self.cohort.aucs[0]:.2f}"
 
 
 _TWO = (0.8, 0.8)
 _BEST_J = {"threshold": "youden"}
 _WEEKS = (1, 1, 1, 1)
+_SITES = (3, 2, 1)
+_SAMPLES = (2, 1)
+_VALIDATED = _BEST_J | {"choose_on": "1"}
 _DOWNSAMPLED = "one negative in 50 kept"
 
 
@@ -79,7 +87,7 @@ WORKFLOWS = [
     Workflow(
         "Scorecard: best J on one sample, validated on another, 1,500 cases",
         Cohort(1500, 0.15, (0.8,), groups=(2, 1)),
-        _BEST_J | {"choose_on": "1"},
+        _VALIDATED,
         last_group_auc=0.68,
     ),
     Workflow(
@@ -105,19 +113,85 @@ WORKFLOWS = [
         Cohort(80, 0.4, (0.85,), rows=6, groups=(1.3, 1, 1, 1), share_subjects=True),
         last_group_auc=0.62,
     ),
+    Workflow(
+        "Two models at fixed cut-offs, by 8 weeks and by 3 sites, 4,000 cases",
+        Cohort(4000, 0.2, (0.85, 0.85), groups=_WEEKS * 2, sites=_SITES),
+        {"threshold": 0.5},
+        0.88,
+    ),
+    Workflow(
+        "The same at an FPR of 1%, looking for the week in which one model is worse",
+        Cohort(4000, 0.2, (0.85, 0.85), groups=_WEEKS * 2, sites=_SITES),
+        _at_fpr(0.01),
+        last_group_auc=0.73,
+        looks_within_groups=True,
+    ),
+    Workflow(
+        "Two yes/no tests in 20 weeks of 60 cases, looking for that week",
+        Cohort(1200, 0.3, (0.9, 0.9), is_yes_no=True, groups=_WEEKS * 5),
+        last_group_auc=0.3,
+        looks_within_groups=True,
+    ),
+    Workflow(
+        "Two models in 20 weeks of 60 cases, looking for that week",
+        Cohort(1200, 0.3, (0.9, 0.9), groups=_WEEKS * 5),
+        last_group_auc=0.5,
+        looks_within_groups=True,
+    ),
+    Workflow(
+        "Split column: a scorecard at its best J, 300 cases",
+        Cohort(300, 0.3, (0.8,), samples=_SAMPLES),
+        _VALIDATED,
+        validation_auc=0.6,
+    ),
+    Workflow("The same, 1,500 cases", Cohort(1500, 0.15, (0.8,), samples=_SAMPLES), _VALIDATED, validation_auc=0.68),
+    Workflow("The same, 12,000 cases", Cohort(12_000, 0.08, (0.8,), samples=_SAMPLES), _VALIDATED, validation_auc=0.74),
+    Workflow(
+        "The same, 1,500 cases with 3 sites within the validation",
+        Cohort(1500, 0.3, (0.8,), sites=_SITES, samples=_SAMPLES),
+        _VALIDATED,
+        validation_auc=0.68,
+    ),
+    Workflow(
+        "The same, 1,500 cases with two markers",
+        Cohort(1500, 0.3, _TWO, samples=_SAMPLES),
+        _VALIDATED,
+        validation_auc=0.68,
+    ),
+    Workflow(
+        "The same, 1,500 cases with log-normal weights",
+        Cohort(1500, 0.3, (0.8,), "log-normal", samples=_SAMPLES),
+        _VALIDATED,
+        validation_auc=0.68,
+    ),
+    Workflow(
+        "The same, 200 subjects with 4 rows each, in both samples",
+        Cohort(200, 0.3, (0.8,), rows=4, share_subjects=True, samples=_SAMPLES),
+        _VALIDATED,
+        validation_auc=0.66,
+    ),
 ]
 
 
 def claims_anything(report: dict[str, Any]) -> bool:
-    pairs = report.get("comparisons", [])
-    verdicts = [pair["verdict"] for pair in pairs]
-    verdicts += [score.get("group_verdict") or "" for score in report.get("scores", [report])]
-    return any(pair["better"] for pair in pairs) or any("evidence that" in verdict for verdict in verdicts)
+    pairs = list(report.get("comparisons", []))
+    verdicts = []
+    for score in report.get("scores", [report]):
+        verdicts.append(score.get("validation_verdict"))
+        for grouping in score.get("groupings", []):
+            verdicts += [grouping["group_verdict"], grouping.get("within_groups_verdict")]
+            pairs += [pair for group in grouping["groups"] for pair in group.get("comparisons", [])]
+    verdicts += [pair["verdict"] for pair in pairs]
+    return any(pair["better"] for pair in pairs) or any("evidence that" in (verdict or "") for verdict in verdicts)
 
 
 def finds_the_difference(report: dict[str, Any], workflow: Workflow) -> bool:
     if workflow.better_auc:
         return bool(report["comparisons"][0]["better"] == "a")
+    if workflow.validation_auc:
+        return "a lower" in (report.get("validation_verdict") or "")
+    if workflow.looks_within_groups:
+        return bool(report["groups"][-1]["comparisons"][0]["better"] == "b")
     return f"“{len(workflow.cohort.groups)}” has a lower" in report["group_verdict"]
 
 

@@ -5,8 +5,10 @@ from .at_target import AtTarget
 from .bands import Bands
 from .calibration import Calibration
 from .compare import Compare
+from .compare_in_groups import CompareInGroups
 from .conventions import Conventions
 from .curves import Curves, ThresholdRows
+from .group_trends import GroupTrends
 from .groups import Groups
 from .inputs import Inputs
 from .new_data import NewData
@@ -31,6 +33,8 @@ OF_CASES: tuple[type[Section], ...] = (
     AtPrevalence,
     Compare,
     Groups,
+    CompareInGroups,
+    GroupTrends,
     Bands,
     Calibration,
     Conventions,

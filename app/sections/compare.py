@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import Self
 
-from ..options import Level, Uncertainty
+from ..options import Uncertainty
 from ..render.document import Medium, Table
 from ..render.json_values import Json
 from ..render.prose import Prose
@@ -22,7 +22,7 @@ from .curves import Curves
 from .goals import Goals
 from .measures import difference_json, say_difference
 from .new_data import NewData
-from .paired_areas import ON_AREAS, PairedAreas
+from .paired_areas import PairedAreas
 from .pairs import Entrant, Pair, adjusted
 from .point import Point
 from .section import Charts, Context, Job, Section
@@ -48,7 +48,7 @@ class Compare(Section):
         (paired_areas,) = job.needed(PairedAreas)
         pairs = []
         for first, second in combinations(entrants, 2):
-            areas = {key: paired_areas.differences[first.score.index, second.score.index, key] for key in ON_AREAS}
+            areas = paired_areas.differences[first.score.index, second.score.index]
             pairs.append(Pair.of(first, second, areas, job.asked(Uncertainty).certainty))
         return cls(adjusted(pairs))
 
@@ -81,20 +81,7 @@ class Compare(Section):
         return charts
 
     def json(self, context: Context) -> Json:
-        comparisons = []
-        for pair, verdict in zip(self.pairs, self.verdicts(context), strict=True):
-            names = {"first": pair.first.name, "second": pair.second.name}
-            by_measure = {key: difference_json(difference) for key, difference in pair.differences.items()}
-            in_auc = by_measure.pop("roc_auc")  # its figures stand at the top level
-            better = pair.better(context.asked(Level).confidence)
-            conclusion = {
-                "rests_on": pair.rests_on,
-                "matched_by": pair.matched_rule,
-                "better": better.name if better else None,
-                "verdict": verdict,
-            }
-            comparisons.append(names | in_auc | by_measure | conclusion)
-        return {"comparisons": comparisons}
+        return {"comparisons": [pair_json(pair, context) for pair in self.pairs]}
 
     def write(self, context: Context, prose: Prose) -> None:
         prose.methods += self._methods(context)
@@ -129,11 +116,26 @@ class Compare(Section):
             for key, difference in pair.compared.items():
                 if difference.p is None:
                     continue
-                names = measures_by_test.setdefault(_test_name(pair, key, context.study.design), [])
+                names = measures_by_test.setdefault(name_of_test(pair, key, context.study.design), [])
                 name = measure_name(pair, key, context.asked(Goals))
                 if name not in names:
                     names.append(name)
         return measures_by_test
+
+
+def pair_json(pair: Pair, context: Context) -> Json:
+    names = {"first": pair.first.name, "second": pair.second.name}
+    by_measure = {key: difference_json(difference) for key, difference in pair.differences.items()}
+    in_auc = by_measure.pop("roc_auc")  # its figures stand at the top level
+    goals = context.asked(Goals)
+    better = pair.better(goals.confidence)
+    conclusion = {
+        "rests_on": pair.rests_on,
+        "matched_by": pair.matched_rule,
+        "better": better.name if better else None,
+        "verdict": str(Verdict(pair, goals, context.style)),
+    }
+    return names | in_auc | by_measure | conclusion
 
 
 def _entrant(job: Job, score: Scored) -> Entrant:
@@ -141,11 +143,11 @@ def _entrant(job: Job, score: Scored) -> Entrant:
     assert point
     at_target = job.needed_for(AtTarget, score)
     if at_target and point.threshold and point.threshold.basis is Basis.MATCHED:
-        return Entrant(score, point, at_target.evidence.get(point.threshold.rule))
-    return Entrant(score, point, None)
+        return Entrant(score, point, at_target.evidence.get(point.threshold.rule), score.is_yes_no)
+    return Entrant(score, point, None, score.is_yes_no)
 
 
-def _test_name(pair: Pair, key: str, design: Design) -> str:
+def name_of_test(pair: Pair, key: str, design: Design) -> str:
     """Where the p of a pair's difference in one measure comes from."""
     if pair.is_at_target(key):
         return "the level at which its interval reaches 0"

@@ -2,58 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
-from ..options import Uncertainty
 from ..stats import unpaired
 from ..stats.differences import Difference, with_holm
-from ..stats.estimate import Estimate
 from ..stats.intervals import Confidence
 from ..stats.metrics import Metrics
 from ..stats.rates import RATES
 from ..study import Scored, Study
-from .areas import areas_of, auc_evidence_of, reported
-from .between_rows import AucOnRows, auc_difference, correlation, rate_totals
+from .between_rows import auc_difference, correlation, rate_totals
 from .goals import MATCHING
+from .group_figures import AreasOfGroup
 from .point import Point
-from .risk import share_for_each_test
-from .section import Cost, Job, Section
 
 TUNED_ON_ONE_SIDE = "the threshold was tuned on one of the two groups, which flatters its rates"
 
 
 @dataclass(frozen=True)
-class GroupAreas(Section):
-    areas: list[dict[str, Estimate]]
-    aucs: list[AucOnRows]
-
-    asks = (Uncertainty,)
-    cost = Cost.SLOW
-
-    @classmethod
-    def of(cls, job: Job) -> Self | None:
-        groups = job.score.groups
-        if not groups or job.score.is_prediction:
-            return None
-        confidence = job.asked(Uncertainty).certainty
-        areas = []
-        aucs = []
-        for group in groups:
-            evidence = auc_evidence_of(group)
-            areas.append(reported(areas_of(group, evidence, confidence)))
-            aucs.append(AucOnRows.of(group, areas[-1]["roc_auc"], evidence))
-        return cls(areas, aucs)
-
-
-@dataclass(frozen=True)
 class GroupDifferences:
-    study: Study
+    study: Study  # by one group column
     score: Scored
     point: Point
     rates: Sequence[Metrics]  # each group's, at the threshold in use
-    areas: GroupAreas | None  # None for a yes/no prediction
+    areas: Sequence[AreasOfGroup] | None  # None for a yes/no prediction
     reference: int
     confidence: Confidence
+    share: float  # of the report's risk of a false claim
 
     def by_measure(self) -> dict[str, list[Difference]]:
         """For each measure, the difference of each other group, in their order."""
@@ -74,7 +47,7 @@ class GroupDifferences:
 
         # Holm's method runs over all that a report shows, which leaves out the AUC of a yes/no test.
         shown = in_rates if self.score.is_yes_no else in_rates | in_auc
-        adjusted = in_auc | with_holm(shown, share_for_each_test(self.study))
+        adjusted = in_auc | with_holm(shown, self.share)
         return {key: [adjusted[key, place] for place in others] for key in keys}
 
     def _in_rate(self, key: str, place: int, shared: float) -> Difference:
@@ -93,8 +66,8 @@ class GroupDifferences:
             return False
         return self.study.derivation_place in (place, self.reference)
 
-    def _in_auc(self, areas: GroupAreas, place: int) -> Difference:
-        aucs = (areas.aucs[place], areas.aucs[self.reference])
+    def _in_auc(self, areas: Sequence[AreasOfGroup], place: int) -> Difference:
+        aucs = (areas[place].auc, areas[self.reference].auc)
         return auc_difference(self._with_reference(place), aucs, self.confidence)
 
     def _with_reference(self, place: int) -> tuple[Scored, Scored]:

@@ -6,7 +6,7 @@ from ..options import Level, Uncertainty
 from ..render.prose import Prose
 from ..stats.area_intervals import variance_method
 from ..text import capitalised, counted, listed, quoted
-from .group_results import GroupComparison, GroupResult
+from .group_results import GroupColumn, GroupComparison
 from .measures import KINDS, NAMES, say_difference
 from .risk import multiplied_in_words, share_for_each_test
 from .section import Context
@@ -18,6 +18,17 @@ _JOURNAL_NAMES = NAMES | {"recall": "sensitivity"}
 _WITH_ARTICLES = _JOURNAL_NAMES | {"roc_auc": "the ROC AUC"}
 
 
+def has_only_validation_rows(column: GroupColumn, context: Context) -> bool:
+    """Whether there is a split, and the derivation is not among this column's groups."""
+    return context.study.split is not None and context.study.groupings[column.place].derivation_place is None
+
+
+def opening_of(column: GroupColumn, context: Context) -> str:
+    """The start of a sentence about a column's groups, which says whatever is not plain without it."""
+    rows = "in the validation rows, " if has_only_validation_rows(column, context) else ""
+    return rows + column.opening
+
+
 def group_verdict(comparison: GroupComparison, context: Context) -> str:
     """Which of the other groups differ from the reference, by what survives the adjustment."""
     return f"{capitalised(_verdict_clause(comparison, context))}."
@@ -27,7 +38,7 @@ def _verdict_clause(comparison: GroupComparison, context: Context) -> str:
     """The verdict as prose takes it: with no capital to start it, and no full stop to end it."""
     confidence = context.asked(Level).confidence
     reference = quoted(comparison.reference.name)
-    shown = [difference for key in comparison.measures for difference in comparison.differences[key]]
+    shown = [comparison.differences[key][place] for key in comparison.measures for place, _ in comparison.compared]
     if all(difference.p is None for difference in shown):
         return f"no group can be tested against {reference}"
     claims = _claims(comparison, confidence)
@@ -85,7 +96,7 @@ def _ways_of_differing(comparison: GroupComparison, place: int, confidence: floa
 def group_method(comparison: GroupComparison, context: Context) -> str:
     """How the differences were tested, and how p was adjusted."""
     design = context.study.design
-    said = f"groups were compared with {quoted(comparison.reference.name)}"
+    said = f"{comparison.column.opening}groups were compared with {quoted(comparison.reference.name)}"
     if context.asked(Uncertainty).conventional:
         said += " by the N − 1 chi-squared test for recall and specificity"
         if "roc_auc" in comparison.measures:
@@ -101,25 +112,22 @@ def group_method(comparison: GroupComparison, context: Context) -> str:
 
 
 def write_groups(comparison: GroupComparison, context: Context, prose: Prose) -> None:
-    """Add the groups' figures, and then their differences. A validation leads the results."""
-    if len(comparison.groups) > MOST_IN_PROSE:
+    """Add the groups' figures, and then their differences."""
+    opening = context.whose + opening_of(comparison.column, context)
+    if len(comparison.with_cases) > MOST_IN_PROSE:
         _note_methods_of_figures(comparison, prose)
-        sentences = [_say_ranges(comparison, context, prose)]
+        prose.results.append(opening + _say_ranges(comparison, prose))
     else:
-        sentences = list(_say_each_group(comparison, context, prose))
-    if comparison.validation_groups:
-        prose.opening += sentences
-    else:
-        prose.results += sentences
+        prose.results += [opening + sentence for sentence in _say_each_group(comparison, prose)]
 
-    if not comparison.others:
+    if not comparison.compared:
         return
     prose.methods.append(group_method(comparison, context))
     _note_methods_of_differences(comparison, prose)
-    if len(comparison.others) == 1:
-        prose.results.append(context.whose + _say_only_difference(comparison, prose))
+    if len(comparison.compared) == 1:
+        prose.results.append(opening + _say_only_difference(comparison, prose))
     else:
-        prose.results.append(context.whose + _verdict_clause(comparison, context))
+        prose.results.append(opening + _verdict_clause(comparison, context))
 
 
 def _note_methods_of_figures(comparison: GroupComparison, prose: Prose) -> None:
@@ -138,10 +146,9 @@ def _note_methods_of_differences(comparison: GroupComparison, prose: Prose) -> N
                 prose.note_method(f"{_DIFFERENCE} in {NAMES[key]}", difference.estimate)
 
 
-def _say_ranges(comparison: GroupComparison, context: Context, prose: Prose) -> str:
-    """Each measure's lowest and highest value, among the validation groups if there are any."""
-    validation = comparison.validation_groups
-    groups = validation or comparison.groups
+def _say_ranges(comparison: GroupComparison, prose: Prose) -> str:
+    """Each measure's lowest and highest value, apart from the derivation's."""
+    groups = comparison.averaged if comparison.derivation else comparison.with_cases
     ranges = []
     for key in comparison.measures:
         estimates = [group.metrics[key] for group in groups]
@@ -150,37 +157,25 @@ def _say_ranges(comparison: GroupComparison, context: Context, prose: Prose) -> 
             lowest = prose.style.show(min(values), KINDS[key])
             highest = prose.style.show(max(values), KINDS[key])
             ranges.append(f"{_JOURNAL_NAMES[key]} from {lowest} to {highest}")
-    noun = "validation groups" if validation else "groups"
-    return f"{context.whose}the {len(groups)} {noun} ranged in {listed(ranges)}"
+    noun = "validation groups" if comparison.derivation else "groups"
+    return f"the {len(groups)} {noun} ranged in {listed(ranges)}"
 
 
-def _say_each_group(comparison: GroupComparison, context: Context, prose: Prose) -> Iterator[str]:
-    """A sentence for each group, with the validation groups first."""
-    validation = comparison.validation_groups
-    rest = [group for group in comparison.groups if group not in validation]
-    for group in validation + rest:
+def _say_each_group(comparison: GroupComparison, prose: Prose) -> Iterator[str]:
+    for group in comparison.with_cases:
         figures = [(_WITH_ARTICLES[key], group.metrics[key], KINDS[key]) for key in comparison.measures]
         with prose.about(quoted(group.name)):
             said = prose.say(*figures)
         size = f"{counted(group.rows, 'case')}, {group.positives:,} positive"
-        yield f"{context.whose}in {_name_with_role(group, comparison)} ({size}), {said}"
-
-
-def _name_with_role(group: GroupResult, comparison: GroupComparison) -> str:
-    name = quoted(group.name)
-    if comparison.is_validation(group):
-        return f"the validation group {name}"
-    if group.name == comparison.chosen_on and comparison.validation_groups:
-        return f"the derivation group {name}"
-    return name
+        yield f"in {quoted(group.name)} ({size}), {said}"
 
 
 def _say_only_difference(comparison: GroupComparison, prose: Prose) -> str:
     """The difference in each measure, where there are just two groups."""
-    (other,) = comparison.others
+    ((place, other),) = comparison.compared
     said = []
     with prose.about(quoted(other.name)):
         for key in comparison.measures:
-            (difference,) = comparison.differences[key]
+            difference = comparison.differences[key][place]
             said.append(say_difference(prose, key, NAMES[key], difference, _DIFFERENCE))
     return f"for {quoted(other.name)} minus {quoted(comparison.reference.name)}, the difference was {listed(said)}"

@@ -26,10 +26,15 @@ class Entrant:
     score: Scored
     point: Point
     at_target: RateAtTarget | None
+    is_yes_no: bool  # on all the rows: a small group may have only two scores by chance
+    is_derivation: bool = False  # its rows are those that any rule chose the threshold on
 
     @property
     def is_fixed(self) -> bool:
-        return self.point.threshold is None or self.point.threshold.basis is Basis.FIXED
+        threshold = self.point.threshold
+        if threshold is None:
+            return True
+        return threshold.basis is Basis.FIXED and not (self.is_derivation and threshold.chosen_on)
 
     def is_cleared(self) -> np.ndarray:
         """For each row, whether the test calls it negative."""
@@ -44,12 +49,13 @@ class Pair:
     rests_on: tuple[str, ...]  # the measures that decide which is better
     matched_rule: str | None  # the rule that set both thresholds to one target
     has_chosen_threshold: bool  # on these rows and to no shared target, so that neither rate can be tested
+    has_yes_no: bool
 
     @classmethod
     def of(cls, first: Entrant, second: Entrant, areas: Mapping[str, Difference], confidence: Confidence) -> "Pair":
         """The pair with its differences, whose p are not yet adjusted."""
         joint = JointCounts.of(first.is_cleared(), second.is_cleared(), first.score.design)
-        has_yes_no = first.score.is_yes_no or second.score.is_yes_no
+        has_yes_no = first.is_yes_no or second.is_yes_no
         rests_on = tuple(RATES) if has_yes_no else ("roc_auc",)
         matched_rule = None
         has_chosen_threshold = False
@@ -69,16 +75,13 @@ class Pair:
             has_chosen_threshold = True
             rates = {key: _untested(joint.difference(key), CHOSEN_ON_THESE_ROWS) for key in RATES}
         differences = {key: rates[key] for key in RATES} | dict(areas)
-        return cls(first.score, second.score, differences, rests_on, matched_rule, has_chosen_threshold)
+        return cls(first.score, second.score, differences, rests_on, matched_rule, has_chosen_threshold, has_yes_no)
 
     @property
     def compared(self) -> dict[str, Difference]:
         """What a report shows, with what the verdict rests on first. For yes/no tests that is only the two rates."""
-        if self.first.is_yes_no or self.second.is_yes_no:
-            keys = (*self.rests_on, *RATES)
-        else:
-            keys = (*self.rests_on, *ON_AREAS, *RATES)
-        return {key: self.differences[key] for key in keys}
+        areas = () if self.has_yes_no else ON_AREAS
+        return {key: self.differences[key] for key in (*self.rests_on, *areas, *RATES)}
 
     def is_at_target(self, key: str) -> bool:
         """Whether this is the rate that was measured where both thresholds meet one target."""
@@ -107,7 +110,7 @@ class Pair:
         return None
 
 
-def adjusted(pairs: Sequence[Pair]) -> list[Pair]:
+def adjusted(pairs: Sequence[Pair], share: float = 1.0) -> list[Pair]:
     """The pairs with Holm's p: over the deciding tests for those, and over all measures and pairs for the rest."""
     shown: dict[tuple[int, str], Difference] = {}
     deciding: dict[tuple[int, str], Difference] = {}
@@ -116,7 +119,7 @@ def adjusted(pairs: Sequence[Pair]) -> list[Pair]:
             shown[place, key] = difference
             if key in pair.rests_on:
                 deciding[place, key] = difference
-    tested = with_holm(shown) | with_holm(deciding)
+    tested = with_holm(shown, share) | with_holm(deciding, share)
     adjusted_pairs = []
     for place, pair in enumerate(pairs):
         differences = {key: tested.get((place, key), unadjusted) for key, unadjusted in pair.differences.items()}

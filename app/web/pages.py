@@ -9,8 +9,10 @@ from ..sections.at_target import AtTarget
 from ..sections.bands import Bands
 from ..sections.calibration import Calibration, why_not_probabilities
 from ..sections.compare import Compare
+from ..sections.compare_in_groups import CompareInGroups
 from ..sections.conventions import Conventions
 from ..sections.curves import Curves
+from ..sections.group_trends import GroupTrends
 from ..sections.groups import Groups
 from ..sections.inputs import Inputs
 from ..sections.new_data import NewData
@@ -59,7 +61,9 @@ CHOOSE = Page(
     ),
 )
 COMPARE = Page("compare", "Compare", (PartialAreas, Compare), applies=lambda study, score: len(study.scores) > 1)
-GROUPS = Page("groups", "Groups", (Groups,), applies=lambda study, score: bool(study.groups))
+GROUPS = Page(
+    "groups", "Groups", (Groups, CompareInGroups, GroupTrends), applies=lambda study, score: bool(study.groups)
+)
 BANDS = Page(
     "bands",
     "Bands",

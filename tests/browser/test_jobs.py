@@ -99,9 +99,12 @@ def test_sites_then_a_validation_cohort(open_page):
     page = open_page("/dataset")
     press(page, "A marker at four sites")
     open_view(page, "Groups")
-    expect(page.locator(".table-groups tbody th")).to_have_text(["East", "North Reference.", "South", "West"])
-    page.select_option("#group_column", "cohort")
-    press(page, "Use this column")
+    expect(page.locator(".table-groups tbody th")).to_have_text(
+        ["East", "North Reference.", "South", "West", "Mean Of 4 groups."]
+    )
+    page.locator("#group_column").get_by_label("site").uncheck()
+    page.locator("#group_column").get_by_label("cohort").check()
+    press(page, "Use these columns")
     page.select_option("#choose_on", label="derivation")
     press(page, "Choose and validate")
     expect(page.locator("#origin")).to_contain_text("on “derivation”")

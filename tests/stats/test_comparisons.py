@@ -41,7 +41,9 @@ def test_each_score_has_the_figures_that_it_has_alone():
     together = fourfold.evaluate(LABELS, scores, direction=["higher", "lower"], threshold=["youden", -0.4], **options)
     for found, (name, (_, threshold)) in zip(together.to_dict()["scores"], own.items(), strict=True):
         alone = fourfold.evaluate(LABELS, scores[name], direction=found["direction"], threshold=threshold, **options)
-        shared = ("version", "group_comparisons", "group_verdict")  # p is adjusted over the whole report
+        for group in found["groups"]:
+            del group["comparisons"]
+        shared = ("version", "group_comparisons", "group_verdict", "groupings")  # p is adjusted over the whole report
         assert all(found[key] == figure for key, figure in figures(alone).items() if key not in shared)
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from ...stats.counts import Floats
 from ..numbers import parse_texts
 from .categories import Categories
+from .periods import named_periods, read_as_weeks, without_midnight
 from .sides import likeness
 
 MOST_GROUPS = 1_000
 MISSING_GROUP = "(missing)"
-_ISO_WEEK = "%G-W%V"
 _DATE_FORMATS = (
     "%Y-%m-%d",
     "%Y-%m",
@@ -25,7 +25,6 @@ _DATE_FORMATS = (
     "%B %Y",
     "%b-%y",
     "%d %b %Y",
-    _ISO_WEEK,
     "%d/%m/%Y",
     "%m/%d/%Y",
 )
@@ -55,8 +54,8 @@ def dates_of(names: Sequence[str]) -> dict[str, date] | None:
     """Each name's date. None unless every name is a date, and they can be read in only one way."""
     if not names:
         return None
-    if quarters := _read_as_quarters(names):
-        return quarters
+    if periods := _read_as_quarters(names) or read_as_weeks(names):
+        return periods
     readings: list[dict[str, date]] = []
     for pattern in _DATE_FORMATS:
         reading = _read_as(names, pattern)
@@ -69,12 +68,8 @@ def dates_of(names: Sequence[str]) -> dict[str, date] | None:
 
 def _read_as(names: Sequence[str], pattern: str) -> dict[str, date] | None:
     """Each name's date, if all fit the pattern."""
-    weekday = ""
-    if pattern == _ISO_WEEK:  # strptime needs a day of the week, so it gets Monday
-        pattern += "-%u"
-        weekday = "-1"
     try:
-        return {name: datetime.strptime(name + weekday, pattern).date() for name in names}
+        return {name: datetime.strptime(without_midnight(name), pattern).date() for name in names}
     except ValueError:
         return None
 
@@ -102,7 +97,9 @@ def in_natural_order(names: Sequence[str]) -> list[str]:
     """Dates by time, months by the calendar, numbers by value, and otherwise so that week 2 precedes week 10."""
     dates = dates_of(names) or _read_as_months(names)
     if dates:
-        return sorted(names, key=lambda name: dates[name])
+        return sorted(names, key=lambda name: (dates[name], name))
+    if numbers := named_periods(names):
+        return sorted(names, key=lambda name: (numbers[name], name))
     values = dict(zip(names, parse_texts(names), strict=True))
 
     def key(name: str) -> tuple[object, ...]:
