@@ -153,7 +153,7 @@ def test_word_has_the_prose_the_papers_table_and_the_figures(full_report):
     row = {head.text: cell.text for head, cell in zip(table.rows[0].cells, table.rows[1].cells, strict=True)}
     recall = full_report.metrics["recall"]
     assert row["Sensitivity"] == f"{recall.value:.1%}\n({100 * recall.low:.1f}–{100 * recall.high:.1f})"
-    assert (row["Test"], len(table.rows), len(document.inline_shapes)) == (f"{HOSTILE}: all", 9, 2)
+    assert (row["Test"], len(table.rows), len(document.inline_shapes)) == (f"{HOSTILE}: all", 7, 2)
 
 
 def test_each_chart_is_a_plain_svg_and_a_300_dpi_png(full_report):

@@ -304,4 +304,4 @@ def test_two_hundred_groups_scroll_in_their_table_and_the_forest_plot_repeats_it
     page = soup(visitor.get(visitor.keep(as_text(rows, "label,score,site"), group_column="site") + "groups"))
     parts = [[tick.text for tick in part.select(".y-tick")] for part in page.select("#chart-groups-recall svg")]
     assert parts == [[f"site {place}" for place in range(start, start + 40)] for start in range(0, 200, 40)]
-    assert len(page.select("#table-groups .tall tbody tr")) == 200
+    assert len(page.select("#table-groups .tall tbody tr")) == 201  # and the mean
