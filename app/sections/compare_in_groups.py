@@ -65,8 +65,11 @@ class PairsInGroups:
         if claims:
             return f"there is evidence that {', and that '.join(claims)}"
         if not self._tests_used(context):
-            return "no test can be tested against another within a group"
-        return "these data do not show that one test is better within any single group, which does not make them equal"
+            return "these data cannot say which test is better within a group"
+        return (
+            "allowing for the number of comparisons, these data do not show that one test is better within any single"
+            " group, which does not make them equal"
+        )
 
     def method(self, context: Context) -> str:
         """What decides within a group, how it was tested, and how p was adjusted."""
@@ -170,7 +173,7 @@ def _table(within: PairsInGroups, context: Context, medium: Medium) -> Table:
             title = f"{clipped(name)}: {_minus(pair)}" if names_pairs else clipped(name)
             better = pair.better(confidence)
             cells = [cell for key in keys for cell in _cells(pair, key, is_complete)]
-            rows.append(Row("group", title, [*cells, Cell(clipped(better.name) if better else "Not shown")]))
+            rows.append(Row("group", title, [*cells, Cell(clipped(better.name) if better else "Unclear")]))
 
     notes = [within.verdict(context)]
     if not names_pairs:

@@ -114,7 +114,8 @@ def group_method(comparison: GroupComparison, context: Context) -> str:
 def write_groups(comparison: GroupComparison, context: Context, prose: Prose) -> None:
     """Add the groups' figures, and then their differences."""
     opening = context.whose + opening_of(comparison.column, context)
-    if len(comparison.with_cases) > MOST_IN_PROSE:
+    most = MOST_IN_PROSE if comparison.column.is_only else 1  # several columns would make it too long
+    if len(comparison.with_cases) > most and len(comparison.averaged) > 1:
         _note_methods_of_figures(comparison, prose)
         prose.results.append(opening + _say_ranges(comparison, prose))
     else:

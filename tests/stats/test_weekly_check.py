@@ -38,7 +38,7 @@ def test_each_column_has_the_figures_that_it_has_alone_in_every_output():
     assert list(report.groupings["site"]) == ["north", "south"]
     assert tables_of(report)["grouping_2_groups"].title == "By “site”"
     assert charts_of(report)["grouping-2-groups-recall"].rows == ["north", "south"]
-    assert "By “site”, in “north”" in report.prose["results"]
+    assert "By “site”, the 2 groups ranged" in report.prose["results"]
 
 
 def test_tests_are_compared_in_a_group_as_on_its_rows_alone_and_adjusted_over_the_column():
@@ -51,7 +51,7 @@ def test_tests_are_compared_in_a_group_as_on_its_rows_alone_and_adjusted_over_th
     holm = multipletests([pair["p"] for pair in pairs], method="holm")[1]
     assert [pair["p_holm"] for pair in pairs] == pytest.approx(np.minimum(16 * holm, 1), abs=0)
     table = tables_of(report)["within_groups"]
-    assert [row.cells[-1].value for row in table.rows] == ["Not shown", "Not shown", "Not shown", "old"]
+    assert [row.cells[-1].value for row in table.rows] == ["Unclear", "Unclear", "Unclear", "old"]
     assert table.notes[0] == "There is evidence that “old” is better than “new” in “4”."
 
 
