@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from .errors import Problem
-from .rules import AMOUNT, COUNT, PART, Choice, Number, Switch, Text, Unfit
+from .rules import AMOUNT, COUNT, PART, Choice, Number, Switch, Text, Unfit, numbers_in
 from .stats.intervals import PROPORTION_METHODS, Confidence
 
 Kind = TypeVar("Kind", bound="OptionSet")
@@ -35,6 +35,7 @@ class Option:
     default: Any
     is_required: bool = False
     is_per_test: bool = False  # each test may have its own, as NAME=VALUE or in a dict
+    is_list: bool = False  # one text may hold several numbers
     is_paired: bool = False  # its values go with another option's by their places, so none may be left blank
 
     @property
@@ -43,7 +44,7 @@ class Option:
 
     def entries_of(self, given: object) -> tuple[Entry, ...]:
         """From one value or several. A blank is kept only where it holds the place of a later value."""
-        entries = [self._entry(item, test) for test, item in self._items(given)]
+        entries = [self._entry(item, test) for test, items in self._items(given) for item in self._listed(items)]
         while entries and not entries[-1].text and not entries[-1].fault:
             entries.pop()
         keeps_places = self.is_paired or (self.is_per_test and not self.repeats)
@@ -90,6 +91,9 @@ class Option:
                 yield test.strip(), text
             else:
                 yield None, item
+
+    def _listed(self, item: object) -> Sequence[object]:
+        return numbers_in(item) if self.is_list and isinstance(item, str) else [item]
 
     def _entry(self, item: object, test: str | None) -> Entry:
         if isinstance(item, str):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .reading.numbers import parse_texts, reads_either_way
+from .reading.numbers import is_number, parse_texts, reads_either_way
 from .stats.counts import MAX_COUNT
 from .stats.estimate import as_typed, exact_text
 from .text import quoted
@@ -19,6 +19,8 @@ LONGEST_TEXT = 10_000
 _ON = ("yes", "true", "1", "on")
 _OFF = ("no", "false", "0", "off")
 _FRACTION_BAR = re.compile(r"\s*(?:/|\bin\b|\bof\b)\s*", re.IGNORECASE)  # 1/50, 1 in 50, or 1 of 50
+_LIST_MARK = re.compile(r";|,\s")
+_BARE_LIST_MARK = re.compile(r"[,\s]+")
 _WHOLE_OR_THOUSANDS = re.compile(r"\d+\.000")  # 5.000 is five, or five thousand
 
 
@@ -144,6 +146,12 @@ class Number(Text):
         ways = " or ".join(exact_text(way) for way in (by_point, by_comma) if self._takes(way))
         reminder = " It must be a whole number." if self.is_whole else ""
         raise Unfit(f"reads two ways as {quoted(text)}.{reminder} Write {ways}.")
+
+
+def numbers_in(text: str) -> list[str]:
+    """The numbers in a list. A bare comma or space divides them only where it cannot be part of one number."""
+    pieces = [piece.strip() for piece in _LIST_MARK.split(text)]
+    return [part for piece in pieces for part in ([piece] if is_number(piece) else _BARE_LIST_MARK.split(piece))]
 
 
 def _as_float(given: object) -> float | None:

@@ -11,6 +11,7 @@ from ..render.style import Style
 from ..render.templating import standalone
 from ..results import Results
 from ..sections.section import Charts, Context, Section
+from ..sections.validation import Validation
 from ..text import quoted
 from .pdf_fit import Fit
 
@@ -59,6 +60,7 @@ def html_of(results: Results) -> str:
         results=results,
         style=results.style,
         today=date.today(),
+        validation_verdict=_validation_verdict(results),
         best_thresholds=_best_thresholds(results),
         has_curves=bool(in_summary),
         curves=[PrintedChart(name, chart.title, chart) for name in in_summary if (chart := charts[name]())],
@@ -70,6 +72,14 @@ def _names_for_summary(charts: Charts) -> list[str]:
     """The ROC and precision-recall charts: those that compare the scores, if there are several."""
     names = ("compare-roc", "compare-precision-recall") if "compare-roc" in charts else ("roc", "precision-recall")
     return [name for name in names if name in charts]
+
+
+def _validation_verdict(results: Results) -> str:
+    validation = results.get(Validation)
+    if not validation:
+        return ""
+    whose = f"{quoted(results.score.name)}: " if len(results.study.scores) > 1 else ""
+    return whose + validation.verdict(results.context(Validation))
 
 
 def _best_thresholds(results: Results) -> PrintedTable | None:

@@ -130,7 +130,7 @@ def _methods_used(table: Table) -> MethodsUsed:
         for column, cell in zip(table.columns, row.cells, strict=True):
             if cell.is_ends:
                 continue
-            if rows_are_subjects:
+            if rows_are_subjects and not row.in_guide:  # the guide explains measures, not subjects
                 used.note(row.measure or column.title, quoted(subject), cell.interval)
             else:
                 used.note(row.title, column.title, cell.interval)

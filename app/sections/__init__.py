@@ -18,7 +18,9 @@ from .paper import Paper
 from .point import Point
 from .prevalence import AtPrevalence
 from .section import Section
+from .stability import Stability
 from .thresholds import Best, Targets
+from .validation import Validation
 
 OF_CASES: tuple[type[Section], ...] = (
     Point,
@@ -31,6 +33,8 @@ OF_CASES: tuple[type[Section], ...] = (
     Targets,
     Optimism,
     AtPrevalence,
+    Validation,
+    Stability,
     Compare,
     Groups,
     CompareInGroups,

@@ -1,41 +1,40 @@
 """Bands of scores: deciles with their lift, or zones between cuts, each with its likelihood ratio."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
 import numpy as np
 
-from ..errors import Problem
-from ..options import OptionSet, Uncertainty, option
+from ..errors import Notice
+from ..options import Uncertainty
 from ..render.charts.spec import Axis, Chart, Series
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_values import Json
 from ..render.prose import Prose
-from ..rules import Number
-from ..stats.counts import Counts, Floats, counts_at
-from ..stats.estimate import Estimate, exact_text
-from ..stats.intervals import Confidence
-from ..stats.metrics import Metrics
-from ..stats.ranking import Ranking
-from ..stats.variance import Spread
+from ..stats.estimate import exact_text
 from ..study import Scored
-from ..text import listed
+from ..text import capitalised, listed, quoted
+from .banding import Band, Banding, bands_between
+from .calibration import Probabilities
 from .curve_charts import DIAGONAL
 from .curves import Curves
 from .section import Charts, Context, Cost, Job, Section
 
-MOST_BANDS = 100
 MOST_IN_PROSE = 5
-_ZONES = ("Rule in", "Grey zone", "Rule out")
+# To a lender, for whom the positives are the defaults, “rule in” would mean to decline.
+_ZONES = ("Likely positive", "Uncertain", "Likely negative")
+_CLINICAL_ZONES = ("Rule in", "Grey zone", "Rule out")
 _COLUMNS = (
     Column("threshold", "Scores", is_text=True),
     Column("cases", "Cases"),
+    Column("share", "Share of cases"),
+    Column("derivation_share", "In derivation"),
     Column("positives", "Positive"),
+    Column("mean_score", "Mean score"),
     Column("rate", "Share positive"),
+    Column("derivation_rate", "In derivation"),
     Column("lift", "Lift"),
     Column("cumulative_share", "Cases so far"),
     Column("cumulative_recall", "Recall so far"),
@@ -44,41 +43,10 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Banding(OptionSet):
-    bands: int | None = option(
-        "Number of bands",
-        Number(f"a whole number from 2 to {MOST_BANDS}", lambda number: 2 <= number <= MOST_BANDS, is_whole=True),
-        "Of equal size: 10 gives deciles. Cuts replace it.",
-    )
-    cut: tuple[float, ...] = option(
-        "Cut",
-        Number("a number"),
-        "A score at which a band starts. Two cuts give rule-in, grey and rule-out zones.",
-        (),
-        is_per_test=True,
-    )
-
-    def problems(self) -> Iterator[Problem]:
-        if len(self.cut) >= MOST_BANDS:
-            yield Problem(f"Give fewer than {MOST_BANDS} cuts.", "cut")
-
-
-@dataclass(frozen=True)
-class Band:
-    threshold: float  # its loosest score, or its cut
-    cases: float
-    positives: float
-    rate: Estimate
-    lift: Fraction | None
-    cumulative_recall: Fraction | None
-    cumulative_share: Fraction
-    likelihood_ratio: Estimate
-    zone: str = ""
-
-
-@dataclass(frozen=True)
 class Bands(Section):
-    bands: list[Band]  # strictest first
+    bands: list[Band]  # strictest first, without those that are empty throughout
+    in_derivation: list[Band] | None  # the same bands, if there is a split
+    has_zones: bool
 
     asks = (Banding, Uncertainty)
     reads = (Curves,)
@@ -90,14 +58,32 @@ class Bands(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self | None:
-        score = job.score
-        if score.is_prediction:
+        if job.score.is_prediction:
             return None
         banding = job.asked(Banding)
-        cuts = np.array(banding.cut) if banding.cut else _cuts_for_equal_bands(score, banding.bands or 1)
-        cuts = _strictest_first(cuts, score.ranking)
-        has_zones = bool(banding.cut) and len(cuts) + 1 == len(_ZONES)
-        return cls(_bands_between(cuts, score, has_zones, job.asked(Uncertainty).certainty))
+        confidence = job.asked(Uncertainty).certainty
+        choosing = job.study.choosing(job.score)
+        cuts = banding.cuts_on(choosing)
+        bands = bands_between(cuts, job.score, confidence)
+        has_zones = bool(banding.cut) and len(bands) == len(_ZONES)
+        if not job.study.split:
+            return cls([band for band in bands if band.cases], None, has_zones)
+        in_derivation = bands_between(cuts, choosing, confidence)
+        places = [band.place for band in bands if band.cases or in_derivation[band.place].cases]
+        return cls([bands[place] for place in places], [in_derivation[place] for place in places], has_zones)
+
+    def _zone(self, band: Band, context: Context) -> str:
+        zones = _CLINICAL_ZONES if context.style.wording == "clinical" else _ZONES
+        return zones[band.place] if self.has_zones else ""
+
+    def notices(self, context: Context) -> Iterator[Notice]:
+        low, high = context.study.choosing(context.score).ranking.extremes()
+        if outside := [exact_text(cut) for cut in context.asked(Banding).cut if not low <= cut <= high]:
+            message = (
+                f"{context.whose}the scores run from {exact_text(low)} to {exact_text(high)}, so a cut at"
+                f" {listed(outside, 'or')} makes no band. Put a semicolon between cuts."
+            )
+            yield Notice("cut_outside", capitalised(message))
 
     def _conditions(self, score: Scored) -> list[list[str]]:
         """For each band, the one or two conditions that its scores meet, as in “≥ 0.2” and “< 0.7”."""
@@ -115,21 +101,35 @@ class Bands(Section):
             by_band.append(conditions)
         return by_band
 
+    def _cells(self, place: int, scores: str, context: Context, medium: Medium) -> dict[str, Cell]:
+        """One band's cells by their columns' keys, without those that do not apply."""
+        band = self.bands[place]
+        cells = {
+            "threshold": Cell(band.threshold, "exact", detail=scores) if medium == "complete" else Cell(scores),
+            "cases": Cell(band.cases, "count"),
+            "share": Cell(band.share, "rate"),
+            "positives": Cell(band.positives, "count"),
+            "rate": Cell.of(band.rate),
+            "lift": Cell(band.lift, "number"),
+            "cumulative_share": Cell(band.cumulative_share, "rate"),
+            "cumulative_recall": Cell(band.cumulative_recall, "rate"),
+            "likelihood_ratio": Cell.of(band.likelihood_ratio, "number"),
+        }
+        if context.score.is_probability and (medium == "complete" or context.asked(Probabilities).probabilities):
+            cells["mean_score"] = Cell(band.mean_score, "rate")
+        if self.in_derivation:
+            cells["derivation_share"] = Cell(self.in_derivation[place].share, "rate")
+            cells["derivation_rate"] = Cell(self.in_derivation[place].rate.exact, "rate")
+        return cells
+
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
-        rows = []
-        for number, (band, conditions) in enumerate(zip(self.bands, self._conditions(context.score), strict=True), 1):
-            scores = ", ".join(conditions)
-            cells = [
-                Cell(band.threshold, "exact", detail=scores) if medium == "complete" else Cell(scores),
-                Cell(band.cases, "count"),
-                Cell(band.positives, "count"),
-                Cell.of(band.rate),
-                Cell(band.lift, "number"),
-                Cell(band.cumulative_share, "rate"),
-                Cell(band.cumulative_recall, "rate"),
-                Cell.of(band.likelihood_ratio, "number"),
-            ]
-            rows.append(Row("band", band.zone or str(number), cells))
+        conditions = self._conditions(context.score)
+        by_band = [self._cells(place, ", ".join(own), context, medium) for place, own in enumerate(conditions)]
+        columns = [column for column in _COLUMNS if column.key in by_band[0]]
+        rows = [
+            Row("band", self._zone(band, context) or str(number), [cells[column.key] for column in columns])
+            for number, (band, cells) in enumerate(zip(self.bands, by_band, strict=True), 1)
+        ]
         notes = [
             "Lift is a band's share of positives over that of all cases."
             " Its likelihood ratio multiplies the odds of a case that falls in it."
@@ -137,7 +137,10 @@ class Bands(Section):
         banding = context.asked(Banding)
         if banding.bands and not banding.cut and len(self.bands) < banding.bands:
             notes.append("Tied scores stay together, so there are fewer bands than asked for.")
-        yield Table("bands", "Bands, strictest first", "Band", _COLUMNS, rows, notes, context.sample, is_joined=True)
+        if split := context.study.split:
+            source = "" if banding.cut else "The cuts make equal bands of the derivation. "
+            notes.append(f"{source}“In derivation” gives the figure to its left for {quoted(split.name)}.")
+        yield Table("bands", "Bands, strictest first", "Band", columns, rows, notes, context.sample, is_joined=True)
 
     def charts(self, context: Context) -> Charts:
         if not context.score.steps.positives:
@@ -165,9 +168,14 @@ class Bands(Section):
 
     def json(self, context: Context) -> Json:
         bands = []
-        for band in self.bands:
-            rate = {"rate": band.rate.value, "rate_low": band.rate.low, "rate_high": band.rate.high}
-            bands.append(vars(band) | rate)
+        for place, band in enumerate(self.bands):
+            entry = {name: value for name, value in vars(band).items() if name != "place"}
+            entry |= {"rate": band.rate.value, "rate_low": band.rate.low, "rate_high": band.rate.high}
+            entry["zone"] = self._zone(band, context)
+            if self.in_derivation:
+                entry["derivation_share"] = self.in_derivation[place].share
+                entry["derivation_rate"] = self.in_derivation[place].rate.value
+            bands.append(entry)
         return {"bands": bands}
 
     def write(self, context: Context, prose: Prose) -> None:
@@ -187,77 +195,3 @@ class Bands(Section):
             prose.results.append(
                 f"{context.whose}the strictest {share} of cases held {recall} of the positives, a lift of {lift}"
             )
-
-
-def _cuts_for_equal_bands(score: Scored, bands: int) -> Floats:
-    """The cuts that come nearest to bands of equal size. Tied scores can make some of them the same."""
-    cases = score.steps.positives + score.steps.negatives
-    to_flag = [math.ceil(Fraction(number * cases, bands)) for number in range(1, bands)]
-    return score.ranking.flagging(np.array(to_flag, float))
-
-
-def _strictest_first(cuts: Floats, ranking: Ranking) -> Floats:
-    """The distinct cuts, in that order."""
-    loosest_first = np.unique(ranking.orient(cuts))
-    return ranking.orient(np.flip(loosest_first))
-
-
-def _bands_between(cuts: Floats, score: Scored, has_zones: bool, confidence: Confidence) -> list[Band]:
-    """A band down to each cut, and one for the scores that are left. Those with no cases are dropped."""
-    lowest, highest = score.ranking.extremes()
-    loosest = lowest if score.direction == "higher" else highest
-    thresholds = np.append(cuts, loosest)
-    columns = score.ranking.columns_at(thresholds)
-    spread = _spread_by_band(cuts, score)
-    bands = []
-    before = Counts(0, 0, score.steps.positives, score.steps.negatives)
-    for place, threshold in enumerate(thresholds.tolist()):
-        so_far = counts_at(columns, place)
-        if so_far.flagged <= before.flagged:
-            continue
-        tp = so_far.tp - before.tp
-        fp = so_far.fp - before.fp
-        band_alone = Counts(tp, fp, so_far.positives - tp, so_far.negatives - fp)  # as if only it were flagged
-        metrics = Metrics(band_alone, spread.of_pair(place) if spread else None, 1.0, confidence)
-        bands.append(
-            Band(
-                threshold=threshold,
-                cases=score.design.amount(band_alone.flagged),
-                positives=score.design.amount(tp),
-                rate=metrics["precision"],
-                lift=_lift(band_alone),
-                cumulative_recall=Fraction(so_far.tp, so_far.positives) if so_far.positives else None,
-                cumulative_share=Fraction(so_far.flagged, so_far.total),
-                likelihood_ratio=_likelihood_ratio(metrics),
-                zone=_ZONES[place] if has_zones else "",
-            )
-        )
-        before = so_far
-    return bands
-
-
-def _spread_by_band(cuts: Floats, score: Scored) -> Spread | None:
-    """How each band's positives and negatives vary. None where plain counts say all that is needed."""
-    if score.values is None or score.design.is_plain:
-        return None
-    loosest_first = np.flip(score.ranking.orient(cuts))
-    band_of_row = len(cuts) - np.searchsorted(loosest_first, score.ranking.orient(score.values), "right")
-    bands = len(cuts) + 1
-    # Each band has two categories: an even one for its positives, and the next for its negatives.
-    return score.design.spread(2 * band_of_row + ~score.design.truth, 2 * bands)
-
-
-def _lift(band_alone: Counts[int]) -> Fraction | None:
-    """A band's share of positives over that of all cases. None if there are no positives."""
-    if not band_alone.positives:
-        return None
-    return Fraction(band_alone.tp, band_alone.flagged) / Fraction(band_alone.positives, band_alone.total)
-
-
-def _likelihood_ratio(metrics: Metrics) -> Estimate:
-    """The LR+ of a test that flags just one band. Its false positives are that band's negatives."""
-    ratio = metrics["lr_positive"]
-    counts = metrics.counts
-    if counts.positives and counts.negatives and not counts.fp:
-        return replace(ratio, reason="no negatives in this band")
-    return ratio

@@ -46,9 +46,9 @@ def why_not_probabilities(score: Scored) -> str | None:
     return None
 
 
-def _as_fractions(score: Scored) -> tuple[Ranking, Floats | None]:
+def as_fractions(score: Scored, is_percentage: bool) -> tuple[Ranking, Floats | None]:
     """The score's ranking, and its value in each row, as probabilities from 0 to 1."""
-    if not score.is_percentage:
+    if not is_percentage:
         return score.ranking, score.values
     positives = replace(score.ranking.positives, values=score.ranking.positives.values / 100)
     negatives = replace(score.ranking.negatives, values=score.ranking.negatives.values / 100)
@@ -79,7 +79,7 @@ class Calibration(Section):
             return None
         prevalence = None if score.steps.absent_class else job.asked(Probabilities).prevalence
         confidence = job.asked(Uncertainty).certainty
-        ranking, rows = _as_fractions(score)
+        ranking, rows = as_fractions(score, score.is_percentage)
         return cls(calibrate(ranking, score.design, rows, prevalence, confidence), prevalence)
 
     def notices(self, context: Context) -> Iterator[Notice]:

@@ -8,6 +8,7 @@ from ..render.document import Medium, Table
 from ..render.json_values import Json
 from ..render.prose import Prose
 from ..stats.design import Design
+from ..study import Study
 from ..text import counted, listed, quoted
 from .input_tables import reason_by_class, summary_tables
 from .point import Point
@@ -38,26 +39,14 @@ class Inputs(Section):
             yield from summary_tables(summary, context.study, is_complete=medium == "complete")
 
     def json(self, context: Context) -> Json:
-        design = context.study.design
-        summary = context.study.summary
-        positives, _ = design.classes
-        account: Json = {
-            "rows": design.cases,
-            "positives": positives.cases,
-            "left_out": summary.left_out if summary else 0,
-        }
-        if summary:
-            account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_AS_NOTICES}
-            account["group_column"] = summary.group_column
-            account["sheet"] = summary.sheet
-            account["clusters"] = design.subjects
-            account["total_weight"] = context[Point].counts(context.score).total if design.unit else None
-        return {"input": account}
+        return {"input": account_of(context.study, context[Point].counts(context.score).total)}
 
     def write(self, context: Context, prose: Prose) -> None:
         """The numbers of cases come before anything else in the results."""
         summary = context.study.summary
         sentences = [_say_analysed(context.study.design)]
+        if context.study.split:
+            sentences = [_say_split(context.study), f"there {sentences[0]}"]
         if summary:
             prose.design += _say_design(summary)
             sentences.append(_say_left_out(summary))
@@ -66,6 +55,36 @@ class Inputs(Section):
                     f"there was no test result for {counted(summary.join.unmatched_labels, 'further label')}"
                 )
         prose.opening = sentences + prose.opening
+
+
+def account_of(study: Study, total: float) -> Json:
+    """JSON's `input`. `total` is that of the four counts, which with weights is not the number of cases."""
+    design = study.design
+    summary = study.summary
+    positives, _ = design.classes
+    account: Json = {"rows": design.cases, "positives": positives.cases, "left_out": summary.left_out if summary else 0}
+    if summary:
+        account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_AS_NOTICES}
+        account["group_column"] = summary.group_column
+        account["sheet"] = summary.sheet
+        account["clusters"] = design.subjects
+        account["total_weight"] = total if design.unit else None
+    return account
+
+
+def _say_split(study: Study) -> str:
+    assert study.split
+    assert study.summary
+    derivation = study.split.derivation
+    left_out = derivation.summary.left_out if derivation.summary else 0
+    size = f"{derivation.design.classes[0].cases:,} positive" + (
+        f", and {left_out:,} more left out" if left_out else ""
+    )
+    return (
+        f"the derivation was the {counted(derivation.design.cases, 'case')} in which"
+        f" {quoted(study.summary.split_column or '')} was {quoted(study.split.name)} ({size});"
+        f" unless stated, the results are those of the validation, {quoted(study.summary.samples)}, alone"
+    )
 
 
 def _say_analysed(design: Design) -> str:

@@ -11,6 +11,7 @@ from ..render.style import at_prevalence
 from ..stats import bootstrap
 from ..stats.metrics import METRICS
 from ..stats.prevalence import Effects
+from ..study import Scored
 from ..text import capitalised, listed
 from .goals import Goals, merit_of
 from .optimism import resampling_in_words
@@ -38,23 +39,17 @@ class NewData(Section):
     @classmethod
     def is_wanted(cls, job: Job) -> bool:
         threshold = job.needed(Point)[0].threshold
-        smaller_class = min(class_.subjects for class_ in job.score.design.classes)
-        return threshold is not None and threshold.basis is Basis.TUNED and smaller_class <= LARGEST_CHECKED
+        return threshold is not None and threshold.basis is Basis.TUNED and is_worth_checking(job.score)
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        score = job.score
         goals = job.asked(Goals)
         threshold = job.needed(Point)[0].threshold
         assert threshold
-        merit = merit_of(threshold.rule, score, goals)
-        resampled = score.bootstrap.resample({threshold.rule: merit}, bootstrap.QUICK)[threshold.rule]
+        resampled = resample_rule(threshold.rule, job.score, goals)
         if not resampled:
             return cls({}, 0, resampled.reason)
-        recall = float(METRICS["recall"].quotient(resampled.left_out).mean())
-        specificity = float(METRICS["specificity"].quotient(resampled.left_out).mean())
-        prevalence = goals.prevalence or score.steps.positives / (score.steps.positives + score.steps.negatives)
-        return cls(_rates_from(recall, specificity, prevalence), len(resampled), "")
+        return cls(expected_rates(resampled, job.score, goals.prevalence), len(resampled), "")
 
     @property
     def rates(self) -> dict[str, float | None] | None:
@@ -105,6 +100,22 @@ class NewData(Section):
             if self.expected[key] is not None
         ]
         prose.results.append(f"{context.whose}the figures to expect on new data were {listed(rates)}")
+
+
+def is_worth_checking(score: Scored) -> bool:
+    return min(class_.subjects for class_ in score.design.classes) <= LARGEST_CHECKED
+
+
+def resample_rule(rule: str, score: Scored, goals: Goals) -> bootstrap.Resampled:
+    return score.bootstrap.resample({rule: merit_of(rule, score, goals)}, bootstrap.QUICK)[rule]
+
+
+def expected_rates(resampled: bootstrap.Resampled, score: Scored, prevalence: float | None) -> dict[str, float | None]:
+    """The mean rates of the cases left out. Predictive values are at the prevalence, or else at the sample's."""
+    recall = float(METRICS["recall"].quotient(resampled.left_out).mean())
+    specificity = float(METRICS["specificity"].quotient(resampled.left_out).mean())
+    in_sample = score.steps.positives / (score.steps.positives + score.steps.negatives)
+    return _rates_from(recall, specificity, prevalence or in_sample)
 
 
 def _rates_from(recall: float, specificity: float, prevalence: float) -> dict[str, float | None]:

@@ -20,6 +20,7 @@ from . import (
     source_views,
     template_helpers,
 )
+from .derivation_menu import derivation_choices
 
 
 def build(settings: Settings | None, is_temporary: bool) -> Flask:
@@ -31,6 +32,7 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
     app.jinja_options = templating.JINJA_OPTIONS
     templating.configure(app.jinja_env)
     template_helpers.init_app(app, settings)
+    app.add_template_global(derivation_choices)
     security.init_app(app, settings)
     context.init_app(app, settings, is_temporary)
     errors.init_app(app)

@@ -6,13 +6,13 @@ from flask.typing import ResponseReturnValue
 from ..analysis import Analysis
 from ..errors import InputError
 from ..reading.options import NONE
-from ..sections.threshold import AUTO, RULES
 from .address import stated_tests
 from .check_answers import CheckAnswers, changed_layout
 from .check_screen import CheckScreen
 from .dataset_views import URL_PREFIX, ask_about_doubts, readable
+from .derivation_menu import derivation_choices
 from .fitting import JOIN_OPTIONS, Fitting
-from .moving_on import carried_over, go_on
+from .moving_on import carried_over, go_on, proposal_for
 from .pages import COMPARE, DATA, GROUPS, RESULTS, Page
 from .stored_study import read_once
 from .tokens import require_token
@@ -68,6 +68,8 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
     fitting = Fitting(answers.analysis())
     fitting.to_tests(stated_tests(fitting.analysis) or visit.address.tests_read)
     _try_reading(visit, screen, fitting.analysis, "columns")
+    if visit.address.is_checked and (proposal := proposal_for(fitting.analysis, visit.address.stored)):
+        fitting.to_split(proposal)
     if answers.has_unseen_values:
         fitting.words.append("The sides that you chose were for another column. Check how this one's values count.")
         return go_on(visit, fitting, DATA, is_checked=False)
@@ -94,7 +96,8 @@ def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: s
 def _page_after_check(visit: Visit, analysis: Analysis) -> Page:
     """The one that shows what was newly asked for."""
     assert visit.proposal
-    if set(analysis.value("group_column")) - {NONE, *visit.proposal.roles["group_column"]}:
+    dividers = {*analysis.texts("group_column"), *analysis.texts("split_column")}
+    if dividers - {NONE, *visit.proposal.roles["group_column"], *visit.proposal.roles["split_column"]}:
         return GROUPS
     tests = stated_tests(analysis)
     are_new = tuple(tests) != visit.address.tests_read or not visit.address.is_checked
@@ -119,14 +122,21 @@ def reference(dataset: str, reading: str) -> ResponseReturnValue:
 
 @blueprint.post("/derive")
 def derive(dataset: str, reading: str) -> ResponseReturnValue:
-    """Every rule is then applied to that group. Of the typed numbers, only the shown test's gives way to one."""
+    """Makes a column the split, so that the choice lasts whatever the groups are. The menu sends two places."""
     visit = Visit.of(dataset, reading, GROUPS)
-    group = _group_sent_as("choose_on", visit)
-    analysis = visit.analysis.changing(choose_on=group)
-    test = visit.address.test
-    if group and test and analysis.value("threshold", test) not in (*RULES, AUTO):
-        analysis = analysis.changing_for(test, "threshold", "youden")
-    return go_on(visit, Fitting(analysis), GROUPS)
+    if not (visit.proposal and visit.study):
+        abort(404)
+    choices = {
+        f"{place}.{number}": (column.reference, value)
+        for place, (column, values) in enumerate(derivation_choices(visit.proposal, visit.study), 1)
+        for number, value in enumerate(values, 1)
+    }
+    column, value = choices.get(request.form.get("choose_on", ""), (None, None))
+    groups = [group for group in visit.proposal.roles["group_column"] if group != column]
+    if not column and not groups:  # the samples go back to being groups
+        groups = list(visit.proposal.roles["split_column"])
+    analysis = visit.pinned_analysis.changing(split_column=column, choose_on=value, group_column=groups or NONE)
+    return go_on(visit, Fitting(analysis), GROUPS, is_checked=visit.is_settled)
 
 
 def _group_sent_as(field: str, visit: Visit) -> str | None:

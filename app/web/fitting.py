@@ -130,17 +130,22 @@ class Fitting:
                 self.analysis = self.analysis.with_entries(name, (entry for entry in entries if entry.test not in gone))
                 self.words.append(f"The {name} of {quoted(gone)} is dropped, since that is no longer a score.")
 
+    def to_split(self, proposal: Proposal) -> None:
+        """Where there is still a split column, the user is asked which rows are the derivation instead."""
+        value = self.analysis.value("choose_on")
+        has_no_split = not proposal.roles["split_column"]
+        if value and has_no_split and any(doubt.field == "choose_on" for doubt in proposal.doubts):
+            self._drop(["choose_on"])
+            self.words.append(
+                f"No split has {quoted(value)} now, so thresholds are chosen and judged on all the cases."
+            )
+
     def to_groups(self, study: Study) -> None:
-        groups = [group.name for group in study.groups]
-        uses = {
-            "choose_on": "the threshold is chosen on all the cases",
-            "reference_group": "the largest is the reference",
-        }
-        for name, now in uses.items():
-            group = self.analysis.value(name)
-            if group is not None and group not in groups:
-                self._drop([name])
-                self.words.append(f"There is no group {quoted(group)} now, so {now}.")
+        reference = self.analysis.value("reference_group")
+        names = {group.name for grouping in study.groupings for group in grouping.groups}
+        if reference is not None and reference not in names:
+            self._drop(["reference_group"])
+            self.words.append(f"There is no group {quoted(reference)} now, so the largest is the reference.")
 
     def to_targets(self, study: Study) -> None:
         """Clearing a target must not take all the figures with it."""

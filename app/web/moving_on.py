@@ -56,6 +56,7 @@ def carried_over(analysis: Analysis, earlier: Proposal | None, stored: StoredDat
         fitting.to_columns(proposal)
     if proposal := proposal_for(fitting.analysis, stored):
         fitting.to_labels(proposal)
+        fitting.to_split(proposal)
     return fitting
 
 

@@ -20,7 +20,9 @@ from ..sections.optimism import Optimism
 from ..sections.point import Point
 from ..sections.prevalence import AtPrevalence
 from ..sections.section import Section
+from ..sections.stability import Stability
 from ..sections.thresholds import Best, Targets
+from ..sections.validation import Validation
 from ..study import Scored, Study
 
 _ON_EVERY_PAGE = (Point, AtTarget, NewData, Areas, Curves, Best, Inputs)
@@ -41,7 +43,7 @@ class Page:
         return [section for section in OF_CASES if section in (*_ON_EVERY_PAGE, *self.own_sections)]
 
 
-RESULTS = Page("results", "Results", (PartialAreas, AtPrevalence, Conventions))
+RESULTS = Page("results", "Results", (PartialAreas, AtPrevalence, Validation, Conventions))
 CHOOSE = Page(
     "choose",
     "Choose a threshold",
@@ -62,12 +64,15 @@ CHOOSE = Page(
 )
 COMPARE = Page("compare", "Compare", (PartialAreas, Compare), applies=lambda study, score: len(study.scores) > 1)
 GROUPS = Page(
-    "groups", "Groups", (Groups, CompareInGroups, GroupTrends), applies=lambda study, score: bool(study.groups)
+    "groups",
+    "Groups",
+    (Validation, Stability, Groups, CompareInGroups, GroupTrends),
+    applies=lambda study, score: bool(study.groups or study.split),
 )
 BANDS = Page(
     "bands",
     "Bands",
-    (Bands,),
+    (Bands, Stability),
     fields=("bands", "cut"),
     applies=lambda study, score: not score.is_yes_no,
     uses_threshold=False,

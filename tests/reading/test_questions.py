@@ -39,7 +39,12 @@ def answered(text, answer, **given):
         ("1,.9\n0,abc\n0,.1\n0,.2\n1,.3\n", {}, "data", [1]),
         ("y,p\n1,.9\n2,.2\n2,.6\n2,.7\n", {}, "positive", [1, 2]),
         ("y,p,sample_weight\n1,.9,3\n0,.2,20\n1,.1,2\n", {}, "weight_column", [3, 1]),
-        ("y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n1,.8,train\n", {"threshold": 0.5}, "group_column", [3, 1, 2, 3]),
+        (
+            "y,p,split\n1,.9,test\n0,.2,test\n1,.7,train\n1,.8,train\n",
+            {"threshold": 0.5},
+            "group_column",
+            [3, 1, 1, 2, 3],
+        ),
         ("patient_id,y,p\n7,1,.9\n7,1,.6\n8,0,.2\n9,0,.3\n", {}, "cluster_column", [2, 2]),
         (
             "patient_id,y,p,eye\n7,1,.9,L\n7,1,.6,R\n8,0,.2,L\n8,0,.3,R\n",

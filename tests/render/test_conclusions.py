@@ -77,7 +77,11 @@ def test_headlines_and_prose_give_the_rate_at_the_target(options, key, title):
         ({"threshold": ["max_fpr", 0.5]}, [], ["roc_auc"]),
         ({"threshold": ["youden", 0.5]}, [], ["roc_auc"]),
         ({"threshold": "f1"}, [], ["roc_auc"]),
-        ({"threshold": "max_fpr", "group": np.arange(300) % 2, "choose_on": "0"}, [], ["roc_auc"]),
+        (
+            {"threshold": "max_fpr", "group": np.arange(300) % 2, "choose_on": "0"},
+            ["recall", "specificity"],
+            ["roc_auc"],
+        ),
     ],
     ids=str,
 )

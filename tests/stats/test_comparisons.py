@@ -65,4 +65,5 @@ def test_bands_match_sorting_the_cases(counted, direction, number):
 
 def test_two_cuts_make_three_zones():
     bands = of_cases([(1, 9), (1, 5), (0, 5), (0, 3), (1, 1), (0, 1)], cut=[3, 9]).to_dict()["bands"]
-    assert [(band["zone"], band["cases"]) for band in bands] == [("Rule in", 1), ("Grey zone", 3), ("Rule out", 2)]
+    assert [band["zone"] for band in bands] == ["Likely positive", "Uncertain", "Likely negative"]
+    assert [band["cases"] for band in bands] == [1, 3, 2]

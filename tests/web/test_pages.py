@@ -284,7 +284,7 @@ def test_required_rates_become_rule_in_and_rule_out_cuts(visitor):
     path = visitor.keep(as_text(random_cases(1)))
     link = soup(visitor.get(path + "choose", min_recall="95%", min_specificity="95%")).find(id="to-zones")
     rows = soup(visitor.get(link["href"])).select(".table-bands tbody tr")
-    assert [row.th.text for row in rows] == ["Rule in", "Grey zone", "Rule out"]
+    assert [row.th.text for row in rows] == ["Likely positive", "Uncertain", "Likely negative"]
     assert float(rows[1].select("td")[6].text) >= 0.95
 
 

@@ -14,9 +14,11 @@ from ..formats.workbook import other_sheets
 from ..options import ReadOptions
 from ..table import DataTable, Provenance, Wanted
 from .assembly import assemble
+from .categories import tidy
 from .columns import MOST_LABEL_VALUES, DataColumn, describe
 from .doubts import DOUBTS, about_nothing_left
 from .evidence import assign
+from .groups import in_natural_order
 from .roles import Roles
 from .rows import Rows, read_spare
 from .sorting import Sorting, sort_out
@@ -24,6 +26,7 @@ from .sorting import Sorting, sort_out
 PREVIEW_ROWS = 5
 _PREVIEW_CHARACTERS = 500
 _MOST_CONSTANTS_READ = 50
+_MOST_VALUES_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Heading:
     provenance: Provenance
     is_index: bool
     has_few_values: bool
+    values: tuple[str, ...]  # those in the sample, if they are few
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,15 @@ def _heading(column: DataColumn, role: str | None) -> Heading:
         provenance=column.provenance,
         is_index=not column.cells or is_row_name or column.provenance is Provenance.JOIN_KEY,
         has_few_values=column.distinct > 1 and column.repeats_categories,
+        values=_few_values(column),
     )
+
+
+def _few_values(column: DataColumn) -> tuple[str, ...]:
+    cells = set() if column.is_continuous else set(column.cells)
+    if not 0 < len(cells) <= _MOST_VALUES_LISTED or not column.repeats_categories:
+        return ()
+    return tuple(in_natural_order([name for name in tidy(cells) if name]))
 
 
 class _Reading:
