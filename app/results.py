@@ -16,6 +16,7 @@ from .render.document import Headline, Medium, Table
 from .render.json_values import merge, plain
 from .render.prose import Prose
 from .render.style import Style
+from .sections.by_result import corrected_by_result
 from .sections.compare import Compare
 from .sections.curves import Curves
 from .sections.new_data import NewData
@@ -45,6 +46,7 @@ def analyse(
     only_score: int | None = None,
 ) -> "Results":
     """Work out some sections, with those that they need. A server's `run` keeps results and takes turns."""
+    study = corrected_by_result(study, analysis)
     every_score = range(max(len(study.scores), 1))
     results: dict[Task, Section | None] = {}
 
@@ -53,7 +55,8 @@ def analyse(
         scores_needed = [score] if section.is_per_score else every_score
         needs = dict.fromkeys(task_of(needed, place) for needed in section.needs for place in scores_needed)
         test = study.scores[score].reference if study.scores else None
-        return Task(section, score, tuple(analysis.of(kind, test) for kind in section.asks), tuple(needs))
+        asked = tuple(analysis.of(kind, test) for kind in section.asks)
+        return Task(section, score, asked, tuple(needs), study.reweighted_at)
 
     def result_of(task: Task) -> Section | None:
         if task not in results:

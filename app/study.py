@@ -19,6 +19,7 @@ from .stats.ranking import Ranking, SortedScores
 from .stats.steps import Steps
 from .stats.variance import Spread
 from .stats.weights import go_by_class
+from .stratification import Reweighting, Stratification
 
 _WORTH_THREADS = 200_000  # rows
 _PERCENT_IN_NAME = re.compile(r"[%％]|(?<![a-z])(?:per ?cent(?:ages?|s)?|pct)(?![a-z])")
@@ -39,6 +40,7 @@ class Scored:
     values: Floats | None = None  # each row's score
     slots: np.ndarray | None = None  # each row's place among the steps
     groups: tuple["Scored", ...] = ()  # the same score on each group's cases
+    reweighting: Reweighting | None = None  # if its cases also stand for some with no label
 
     @property
     def direction(self) -> str:
@@ -143,17 +145,30 @@ class Study:
     derivation_place: int | None = None  # among the groups, if they are the split's samples
     more_groupings: tuple["Study", ...] = ()  # the same study, by each further group column
     split: Split | None = None
+    unlabelled: "Study | None" = None  # the rows with no label, in the same groups, ranked as if all were positive
+    cases: Cases | None = None  # kept only if some have no label, since they may be re-weighted
+    reweighted_at: tuple[float, ...] = ()  # the threshold of each score that the weights depend on
 
     @classmethod
-    def of(cls, cases: Cases, directions: Sequence[str]) -> "Study":
-        """With a direction for each score. That of a yes/no prediction is ignored."""
+    def of(cls, cases: Cases, directions: Sequence[str], reweighted_at: tuple[float, ...] = ()) -> "Study":
+        """With a direction for each score. That of a yes/no prediction is ignored.
+
+        Given a threshold for each, the labelled cases are re-weighted to stand for all that have the same results.
+        """
         signs = [_sign_of(score, direction) for score, direction in zip(cases.scores, directions, strict=True)]
-        derivation = cls.of(cases.derivation, directions) if cases.derivation else None
+        derivation = cls.of(cases.derivation, directions, reweighted_at) if cases.derivation else None
         groupings = {grouping.column: grouping for grouping in cases.groupings}
         if cases.samples and cases.samples.column not in groupings:
             groupings[cases.samples.column] = cases.samples
-        whole, by_grouping = _rank_whole_and_groups(cases, list(groupings.values()), signs)
-        study = cls(cases.summary, tuple(whole))
+        stratification = None
+        if reweighted_at and cases.unlabelled:
+            stratification = Stratification.of(cases, reweighted_at, signs)
+        whole, by_grouping = _rank_whole_and_groups(cases, list(groupings.values()), signs, stratification)
+        study = cls(cases.summary, tuple(whole), reweighted_at=reweighted_at)
+        unlabelled_in_derivation = cases.derivation.unlabelled if cases.derivation else None
+        if cases.unlabelled:
+            unlabelled = replace(cases.unlabelled, derivation=unlabelled_in_derivation)
+            study = replace(study, unlabelled=cls.of(unlabelled, directions))
         views = {
             column: study._grouped(grouping, by_group, derivation)
             for (column, grouping), by_group in zip(groupings.items(), by_grouping, strict=True)
@@ -162,7 +177,8 @@ class Study:
         if cases.samples and derivation and cases.samples.derivation_place is not None:
             split = Split(cases.samples.names[cases.samples.derivation_place], derivation, views[cases.samples.column])
         first, *others = [replace(views[grouping.column], split=split) for grouping in cases.groupings] or [study]
-        return replace(first, more_groupings=tuple(others), split=split)
+        kept_cases = cases if cases.unlabelled or unlabelled_in_derivation else None
+        return replace(first, more_groupings=tuple(others), split=split, cases=kept_cases)
 
     def _grouped(self, grouping: Grouping, by_group: list[list[Scored]], derivation: "Study | None") -> "Study":
         if derivation and grouping.derivation_place is not None:
@@ -170,12 +186,32 @@ class Study:
         scores = [replace(score, groups=tuple(group[score.index] for group in by_group)) for score in self.scores]
         dates = grouping.dates or [None] * len(grouping.names)
         groups = tuple(map(Group, grouping.names, grouping.left_out, dates))
-        return Study(self.summary, tuple(scores), groups, grouping.column, grouping.derivation_place)
+        unlabelled_by = {view.group_column: view for view in self.unlabelled.groupings} if self.unlabelled else {}
+        return replace(
+            self,
+            scores=tuple(scores),
+            groups=groups,
+            group_column=grouping.column,
+            derivation_place=grouping.derivation_place,
+            unlabelled=unlabelled_by.get(grouping.column, self.unlabelled),
+        )
 
     @property
     def design(self) -> Design:
         """That of all the cases, which every score shares."""
         return self.scores[0].design
+
+    @property
+    def is_reweighted(self) -> bool:
+        """Whether the labelled cases also stand for those with no label."""
+        return bool(self.reweighted_at and self.unlabelled)
+
+    @property
+    def weighting(self) -> str:
+        """What its totals are: “corrected” for the cases with no label, “weighted”, or empty for plain counts."""
+        if self.is_reweighted:
+            return "corrected"
+        return "weighted" if self.design.unit else ""
 
     @property
     def groupings(self) -> list["Study"]:
@@ -198,9 +234,14 @@ def _weights_go_by_class(cases: Cases) -> bool:
 
 
 def _rank_whole_and_groups(
-    cases: Cases, groupings: Sequence[Grouping], signs: list[int]
+    cases: Cases, groupings: Sequence[Grouping], signs: list[int], stratification: Stratification | None
 ) -> tuple[list[Scored], list[list[list[Scored]]]]:
     """The scores on all the cases and, for each grouping, the scores on each group's."""
+    if stratification:
+        return _rank_reweighted(cases, signs, stratification), [
+            [_rank_reweighted(group, signs, stratification) for group in _groups_with_unlabelled(cases, grouping)]
+            for grouping in groupings
+        ]
     rank = partial(_rank_scores, signs=signs, weights_go_by_class=_weights_go_by_class(cases))
     if len(cases.truth) < _WORTH_THREADS or not groupings:
         whole = rank(cases, is_whole=True)
@@ -209,6 +250,21 @@ def _rank_whole_and_groups(
         pending_whole = pool.submit(rank, cases, is_whole=True)
         by_grouping = [list(pool.map(rank, cases.by_group(grouping))) for grouping in groupings]
         return pending_whole.result(), by_grouping
+
+
+def _groups_with_unlabelled(cases: Cases, grouping: Grouping) -> list[Cases]:
+    """The labelled cases of each group, holding its own cases with no label."""
+    unlabelled = cases.unlabelled
+    assert unlabelled
+    twin = next(own for own in (*unlabelled.groupings, unlabelled.samples) if own and own.column == grouping.column)
+    pairs = zip(cases.by_group(grouping), unlabelled.by_group(twin), strict=True)
+    return [replace(group, unlabelled=others) for group, others in pairs]
+
+
+def _rank_reweighted(cases: Cases, signs: list[int], stratification: Stratification) -> list[Scored]:
+    weighted, reweighting = stratification.reweighted(cases)
+    scores = _rank_scores(weighted, signs, weights_go_by_class=False)
+    return [replace(score, reweighting=reweighting) for score in scores]
 
 
 def _rank_scores(cases: Cases, signs: list[int], weights_go_by_class: bool, is_whole: bool = False) -> list[Scored]:

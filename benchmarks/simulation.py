@@ -5,9 +5,9 @@ import os
 from functools import partial
 from multiprocessing import get_context
 
-from benchmarks import coverage, promises, workflows
+from benchmarks import coverage, promises, unlabelled, workflows
 
-PARTS = ("workflows", "coverage", "promises")
+PARTS = ("workflows", "coverage", "unlabelled", "promises")
 
 
 def main() -> None:
@@ -23,6 +23,9 @@ def main() -> None:
         if "workflows" in parts:
             results = pool.map(partial(workflows.simulate, studies=asked.studies), workflows.WORKFLOWS, 1)
             print(*workflows.table(results), "", sep="\n", flush=True)
+        if "unlabelled" in parts:
+            rates = pool.map(partial(unlabelled.simulate, studies=asked.studies), unlabelled.SETTINGS, 1)
+            print(*unlabelled.table(rates), "", sep="\n", flush=True)
         if "coverage" in parts:
             settings = coverage.TUNING if asked.tuning else coverage.FRESH
             outcomes = pool.map(partial(coverage.simulate, studies=asked.studies), settings, 1)

@@ -45,9 +45,19 @@ def plain(value: Any) -> Any:
 
 
 def merge(into: Json, more: Json) -> None:
-    """Adds `more` to `into`. Where both have an object under one key, those are merged in turn."""
+    """Adds `more` to `into`. Where both have an object under one key, those are merged in turn.
+
+    So are two equally long lists of objects, place by place.
+    """
     for key, value in more.items():
         if isinstance(value, dict) and isinstance(into.get(key), dict):
             merge(into[key], value)
+        elif _are_objects(value) and _are_objects(into.get(key)) and len(value) == len(into[key]):
+            for earlier, later in zip(into[key], value, strict=True):
+                merge(earlier, later)
         else:
             into[key] = value
+
+
+def _are_objects(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(element, dict) for element in value)

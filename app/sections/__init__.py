@@ -7,6 +7,7 @@ from .calibration import Calibration
 from .compare import Compare
 from .compare_in_groups import CompareInGroups
 from .conventions import Conventions
+from .corrected import Corrected
 from .curves import Curves, ThresholdRows
 from .group_trends import GroupTrends
 from .groups import Groups
@@ -26,6 +27,7 @@ OF_CASES: tuple[type[Section], ...] = (
     Point,
     AtTarget,
     NewData,
+    Corrected,
     Areas,
     PartialAreas,
     Curves,

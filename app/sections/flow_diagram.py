@@ -42,10 +42,11 @@ class _Branch:
     title: str
     present: int
     absent: int
+    unlabelled: int = 0
 
     @property
     def cases(self) -> int:
-        return self.present + self.absent
+        return self.present + self.absent + self.unlabelled
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,11 @@ def flow_diagram(context: Context) -> Chart:
     """The diagram for one test. It counts cases as they were observed, without their weights."""
     summary = context.study.summary
     assert summary
-    branches = _branches(context.score.observed(context[Point].limit), summary)
+    limit = context[Point].limit
+    unlabelled = Counts(0, 0, 0, 0)
+    if context.study.unlabelled:
+        unlabelled = context.study.unlabelled.scores[context.focus].observed(limit)
+    branches = _branches(context.score.observed(limit), unlabelled, summary)
     exclusions = _exclusions(summary)
     tested = sum(branch.cases for branch in branches)
     left_out = sum(omission.cases for omission in exclusions)
@@ -100,6 +105,8 @@ def flow_diagram(context: Context) -> Chart:
     sentences = [f"{in_data:,} cases, of which {left_out:,} were left out."]
     for branch in branches:
         sentences.append(f"{branch.title}: {branch.present:,} with the condition and {branch.absent:,} without.")
+        if branch.unlabelled:
+            sentences.append(f"Another {branch.unlabelled:,} had no reference standard.")
     return Chart(
         "Flow of cases (STARD)",
         " ".join(sentences),
@@ -112,8 +119,11 @@ def flow_diagram(context: Context) -> Chart:
     )
 
 
-def _branches(counts: Counts[int], summary: Summary) -> list[_Branch]:
-    branches = [_Branch("Test positive", counts.tp, counts.fp), _Branch("Test negative", counts.fn, counts.tn)]
+def _branches(counts: Counts[int], unlabelled: Counts[int], summary: Summary) -> list[_Branch]:
+    branches = [
+        _Branch("Test positive", counts.tp, counts.fp, unlabelled.flagged),
+        _Branch("Test negative", counts.fn, counts.tn, unlabelled.cleared),
+    ]
     inconclusive = [omission for omission in summary.omissions if omission.kind is OmissionKind.IGNORED_PREDICTION]
     if inconclusive:
         cases = sum(omission.cases for omission in inconclusive)
@@ -161,6 +171,8 @@ def _lay_out(
         x = (place + 0.5) * _FULL_WIDTH / len(branches)
         result = _Box([branch.title, f"n = {branch.cases:,}"], x, fork + _FORK_HEIGHT, width)
         condition_lines = ["Target condition", f"present: {branch.present:,}", f"absent: {branch.absent:,}"]
+        if any(other.unlabelled for other in branches):
+            condition_lines += ["No reference", f"standard: {branch.unlabelled:,}"]
         condition = _Box(condition_lines, x, result.bottom + _GAP_IN_BRANCH, width)
         boxes += [result, condition]
         links += [(_CENTRE, fork, x, fork), (x, fork, x, result.top), (x, result.bottom, x, condition.top)]

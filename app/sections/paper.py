@@ -110,8 +110,8 @@ def _rows_of_score(context: Context, keys: Sequence[str], has_cut_offs: bool) ->
 def _notes(context: Context) -> list[str]:
     """Whether the counts are weighted, and where each threshold came from unless the user gave it."""
     notes = []
-    if context.study.design.unit:
-        notes.append("The four counts are weighted totals.")
+    if context.study.weighting:
+        notes.append(f"The four counts are {context.study.weighting} totals.")
     for own in context.for_each_score():
         threshold = own[Point].threshold
         if threshold and (threshold.rule != GIVEN or threshold.is_default):

@@ -12,13 +12,15 @@ from ..render.prose import Prose
 from ..render.style import Style
 from ..stats.counts import Counts
 from ..stats.estimate import exact_text
+from ..stats.intervals import Confidence
 from ..stats.measure import Metric
 from ..stats.metrics import METRICS, Metrics
+from ..stats.strata import StratifiedMetrics
 from ..study import Scored
 from ..text import capitalised, counted, listed, quoted
 from .goals import Goals
 from .section import Context, Job, Section
-from .threshold import GIVEN, Basis, Threshold, ThresholdOptions, threshold_of
+from .threshold import GIVEN, PREDICTED_POSITIVE, Basis, Threshold, ThresholdOptions, threshold_of
 from .working import Working, workings
 
 # For each wording, the title and subtitle of each metric that is a headline.
@@ -50,7 +52,6 @@ NAMES = {
     "lr_negative": "the negative likelihood ratio",
 }
 _OUTCOMES = ("true positive", "false positive", "false negative", "true negative")
-_PREDICTED_POSITIVE = 1.0  # a yes/no prediction is held as a score of 1 or 0
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,13 @@ class Point(Section):
     def of(cls, job: Job) -> Self:
         asked = job.asked(ThresholdOptions)
         threshold = None if job.score.is_prediction else threshold_of(job.score, job.study, asked)
-        counts, spread = job.score.at(threshold.limit if threshold else _PREDICTED_POSITIVE)
-        return cls(threshold, Metrics(counts, spread, asked.beta, job.asked(Uncertainty).certainty))
+        limit = threshold.limit if threshold else PREDICTED_POSITIVE
+        return cls(threshold, metrics_at(job.score, limit, asked.beta, job.asked(Uncertainty).certainty))
 
     @property
     def limit(self) -> float:
         """The number that scores are compared with, even where there is no threshold to show."""
-        return self.threshold.limit if self.threshold else _PREDICTED_POSITIVE
+        return self.threshold.limit if self.threshold else PREDICTED_POSITIVE
 
     def counts(self, score: Scored) -> Counts[int]:
         """The four counts as users see them: cases, or weighted totals."""
@@ -154,9 +155,11 @@ class Point(Section):
         notes = []
         if self.threshold:
             notes.append(self.rule_in_words(context))
-        design = context.score.design
-        if design.unit:
-            notes.append(f"These are weighted totals of {counted(design.cases, 'case')}.")
+        cases = context.score.design.cases
+        if context.study.is_reweighted:
+            notes.append(f"These are corrected totals, estimated from the {counted(cases, 'case')} with a label.")
+        elif context.study.weighting:
+            notes.append(f"These are weighted totals of {counted(cases, 'case')}.")
         return Table("matrix", "Confusion matrix", "Prediction", columns, rows, notes, context.sample)
 
     def _all_metrics(self, context: Context, medium: Medium) -> Table:
@@ -187,8 +190,8 @@ class Point(Section):
             noun = outcome if count == 1 else f"{outcome}s"
             tallies.append(f"{style.show(count, 'count')} {noun}")
         name = quoted(score.name) if context.study.summary else score.name
-        weighted = "weighted totals of " if score.design.unit else ""
-        return f"{name} gave {weighted}{listed(tallies)}"
+        totals = f"{context.study.weighting} totals of " if context.study.weighting else ""
+        return f"{name} gave {totals}{listed(tallies)}"
 
     def _write_metrics(self, context: Context, prose: Prose) -> None:
         threshold = self.threshold
@@ -199,6 +202,14 @@ class Point(Section):
             where = "at that threshold, "
         figures = [(name, self.metrics[key], METRICS[key].scale) for key, name in names.items()]
         prose.results.append(context.whose + where + prose.say(*figures))
+
+
+def metrics_at(score: Scored, limit: float, beta: float, confidence: Confidence) -> Metrics:
+    """The metrics at the threshold in use, on all the cases or on one group's."""
+    counts, spread = score.at(limit)
+    if score.reweighting and score.reweighting.strata:
+        return StratifiedMetrics(counts, spread, beta, confidence, score.reweighting.strata[score.index])
+    return Metrics(counts, spread, beta, confidence)
 
 
 def _threshold_json(threshold: Threshold) -> Json:

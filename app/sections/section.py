@@ -80,6 +80,7 @@ class Task:
     score: int
     asked: tuple[OptionSet, ...]
     needs: tuple["Task", ...]
+    reweighted_at: tuple[float, ...] = ()  # the thresholds that the study's weights depend on
 
 
 @dataclass(frozen=True)

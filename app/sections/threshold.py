@@ -17,6 +17,7 @@ GIVEN = "given"
 FLAG_NOTHING = "none"
 RULES = (*BEST_METRICS, *TARGET_OPTIONS)
 USUAL_FOR_PROBABILITIES = 0.5
+PREDICTED_POSITIVE = 1.0  # a yes/no prediction is held as a score of 1 or 0
 _LIMITS = ("min_specificity", "max_fpr", "max_flagged")  # which flagging nothing always keeps
 
 

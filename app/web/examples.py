@@ -68,6 +68,21 @@ def _sites() -> str:
     return _csv("sepsis,procalcitonin,site,cohort", (",".join(map(str, row)) for row in rows))
 
 
+def _judge() -> str:
+    """A lenient judge. Only the test set has true labels, and the second version really does pass more often."""
+    rng = np.random.default_rng(5)
+    passes_if_good = 0.92
+    passes_if_bad = 0.2
+    rows = []
+    for batch, answers, pass_rate in (("test set", 200, 0.5), ("version 1", 1500, 0.62), ("version 2", 1500, 0.72)):
+        is_good = rng.random(answers) < pass_rate
+        is_passed = rng.random(answers) < np.where(is_good, passes_if_good, passes_if_bad)
+        labels = np.where(is_good, "pass", "fail") if batch == "test set" else [""] * answers
+        verdicts = np.where(is_passed, "pass", "fail")
+        rows += [f"{label},{verdict},{batch}" for label, verdict in zip(labels, verdicts, strict=True)]
+    return _csv("truth,judge,batch", rows)
+
+
 EXAMPLES = {
     "twelve": Example("Twelve cases", "Small enough to check by hand.", _twelve_cases, {"threshold": ["0.7"]}),
     "ratings": Example(
@@ -92,5 +107,17 @@ EXAMPLES = {
         "900 made-up patients in two cohorts. Try Groups, by site and by cohort.",
         _sites,
         {"label_column": ["sepsis"], "group_column": ["site"]},
+    ),
+    "judge": Example(
+        "An LLM judge (synthetic)",
+        "200 made-up answers with true labels, and 3,000 without from two versions. Does the new one pass more often?",
+        _judge,
+        {
+            "label_column": ["truth"],
+            "prediction_column": ["judge"],
+            "group_column": ["batch"],
+            "positive": ["pass"],
+            "unlabelled": ["by-class"],
+        },
     ),
 }

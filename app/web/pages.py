@@ -11,6 +11,7 @@ from ..sections.calibration import Calibration, why_not_probabilities
 from ..sections.compare import Compare
 from ..sections.compare_in_groups import CompareInGroups
 from ..sections.conventions import Conventions
+from ..sections.corrected import Corrected
 from ..sections.curves import Curves
 from ..sections.group_trends import GroupTrends
 from ..sections.groups import Groups
@@ -43,7 +44,7 @@ class Page:
         return [section for section in OF_CASES if section in (*_ON_EVERY_PAGE, *self.own_sections)]
 
 
-RESULTS = Page("results", "Results", (PartialAreas, AtPrevalence, Validation, Conventions))
+RESULTS = Page("results", "Results", (Corrected, PartialAreas, AtPrevalence, Validation, Conventions))
 CHOOSE = Page(
     "choose",
     "Choose a threshold",

@@ -7,8 +7,10 @@ from flask import Flask, request
 from flask_wtf.csrf import generate_csrf
 
 from ..reading.options import SEPARATORS
+from ..reading.proposal.unlabelled import ANSWERS
 from ..render.style import Style
 from ..results import Results
+from ..sections.by_result import may_choose_thresholds
 from ..sections.curves import Curves, TablePage
 from ..sections.point import Point
 from ..sections.rates import Rates
@@ -23,7 +25,9 @@ from .forms import OptionsForm
 def init_app(app: Flask, settings: Settings) -> None:
     helpers = (datasets_kept, slider, shortcuts, table_page, required_cuts, rates_of, steps_of_rates)
     app.jinja_env.globals.update({helper.__name__: helper for helper in helpers})
-    app.jinja_env.globals.update(settings=settings, csrf_token=generate_csrf, SEPARATORS=SEPARATORS)
+    app.jinja_env.globals.update(
+        settings=settings, csrf_token=generate_csrf, SEPARATORS=SEPARATORS, UNLABELLED_ANSWERS=ANSWERS
+    )
     app.jinja_env.filters["worded"] = worded
 
 
@@ -57,6 +61,8 @@ def slider(results: Results) -> tuple[list[str], int]:
 
 def shortcuts(results: Results) -> dict[str, str]:
     """The titles of the two commonest rules, where they have a threshold."""
+    if not may_choose_thresholds(results.study):
+        return {}
     titles = {"f1": "Best F1", "youden": "Best J"}
     return {rule: title for rule, title in titles.items() if results[Best].choices[rule].threshold is not None}
 

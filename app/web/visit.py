@@ -111,7 +111,8 @@ class Visit:
 
     def render(self, template: str, results: Results | None = None, **more: Any) -> str:
         known = {"visit": self, "address": self.address, "links": self.address.links, "form": self.form}
-        return render_template(f"dataset/{template}.html", study=self.study, **known, **shown_with(results), **more)
+        study = results.study if results else self.study  # which may have been re-weighted
+        return render_template(f"dataset/{template}.html", study=study, **known, **shown_with(results), **more)
 
     def refuse(self, template: str, **more: Any) -> NoReturn:
         abort(make_response(self.render(template, **more), 422))

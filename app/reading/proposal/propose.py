@@ -22,6 +22,7 @@ from .groups import in_natural_order
 from .roles import Roles
 from .rows import Rows, read_spare
 from .sorting import Sorting, sort_out
+from .unlabelled import about_unlabelled
 
 PREVIEW_ROWS = 5
 _PREVIEW_CHARACTERS = 500
@@ -58,6 +59,7 @@ class Proposal:
     parts: tuple[Part, ...]
     join: Join | None
     sheets: tuple[str, ...]
+    has_unlabelled: bool
 
     @property
     def origin(self) -> str:
@@ -99,6 +101,7 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
         parts=table.parts,
         join=table.join,
         sheets=table.sheets,
+        has_unlabelled=bool(reading.sorting and len(reading.sorting.unlabelled)),
     )
     cases = None if reading.doubts else reading.cases(source)
     return proposal, cases
@@ -169,6 +172,8 @@ class _Reading:
         self.doubts += [*self.rows.doubts, *about_rows, *self.sorting.doubts]
         if not self.doubts:
             self.doubts += about_nothing_left(self.rows)
+        if not self.doubts:  # it counts cases by their results, which any other answer may change
+            self.doubts += about_unlabelled(self.rows, self.sorting)
 
     def cases(self, source: str) -> Cases:
         assert self.rows
