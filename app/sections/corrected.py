@@ -130,6 +130,8 @@ class Corrected(Section):
 
     def write(self, context: Context, prose: Prose) -> None:
         prose.methods += [self._method_in_words, _cuts_in_words(context)]
+        assert context.study.unlabelled
+        prose.opening.append(f"another {context.study.unlabelled.design.cases:,} had a test result but no label")
         flagged = prose.style.show(self.share.flagged)
         prevalence = prose.figure("the corrected prevalence", self.share.prevalence)
         prose.results.append(
