@@ -47,7 +47,9 @@ def about_unlabelled(rows: Rows, sorting: Sorting) -> Iterator[Problem]:
         return
     sentences = [f"{without_label:,} of the {with_label + without_label:,} cases have a result but no true label."]
     if imbalance:
-        sentences.append(f"{imbalance} Using only the labelled rows could make the test look better or worse than it is.")
+        sentences.append(
+            f"{imbalance} Using only the labelled rows could make the test look better or worse than it is."
+        )
     sentences.append("How were the rows that do have a label picked?")
     answers = [Answer(text, {"unlabelled": (value,)}) for value, text in ANSWERS.items()]
     yield Problem(" ".join(sentences), "unlabelled", answers)
