@@ -32,6 +32,7 @@ class Workflow:
         return f"{self.better_auc or self.last_group_auc or self.validation_auc:.2f} against {self.cohort.aucs[0]:.2f}"
 
 
+_ALPHA = 0.05
 _TWO = (0.8, 0.8)
 _BEST_J = {"threshold": "youden"}
 _WEEKS = (1, 1, 1, 1)
@@ -181,7 +182,13 @@ def claims_anything(report: dict[str, Any]) -> bool:
         for grouping in score.get("groupings", []):
             verdicts += [grouping["group_verdict"], grouping.get("within_groups_verdict")]
             pairs += [pair for group in grouping["groups"] for pair in group.get("comparisons", [])]
-    verdicts += [pair["verdict"] for pair in pairs]
+    if "derivation" in report:
+        # Two thresholds that were chosen on other rows are not alike, so the rates at them truly differ.
+        p_values = [pair["average_precision_step"]["p_holm"] for pair in pairs]
+        if any(p is not None and p < _ALPHA for p in p_values):
+            return True
+    else:
+        verdicts += [pair["verdict"] for pair in pairs]
     return any(pair["better"] for pair in pairs) or any("evidence that" in (verdict or "") for verdict in verdicts)
 
 

@@ -158,7 +158,9 @@ class Validation(Section):
     def write(self, context: Context, prose: Prose) -> None:
         prose.methods.append(self._method(context))
         name = quoted(self.derivation.name)
-        figures = [(f"the {prose.style.words(NAMES[key])}", self.derivation.metrics[key], KINDS[key]) for key in self.changes]
+        figures = [
+            (f"the {prose.style.words(NAMES[key])}", self.derivation.metrics[key], KINDS[key]) for key in self.changes
+        ]
         with prose.about(name):
             said = f"in the derivation, {name}, {prose.say(*figures)}"
         promise = context.get(Promise)
