@@ -81,13 +81,14 @@ def add_files(dataset: str, reading: str) -> ResponseReturnValue:
         return _take_labels_from(names[-1], visit, stored)
 
     analysis = visit.pinned_analysis.changing(stack_by=None)  # that was said of the other files' headers
-    groups = visit.proposal.roles["group_column"] if visit.proposal else ()
+    roles = visit.proposal.roles if visit.proposal else {}
+    groups = roles.get("group_column") or roles.get("split_column")
     is_first_addition = visit.proposal is not None and len({part.file for part in visit.proposal.parts}) == 1
     if visit.is_settled and is_first_addition and not groups:  # whoever adds a cohort wants to see it beside the first
         analysis = analysis.changing(group_column="file")
     fitting = carried_over(analysis, visit.proposal, stored)
     if visit.is_settled and is_first_addition and groups:
-        fitting.words.append("The files are pooled in your groups. Group by “file” to see each by itself.")
+        fitting.words.append("The files are pooled. Group by “file” to see each by itself.")
     return go_on(visit, fitting, GROUPS if visit.is_settled else RESULTS, visit.is_settled, stored)
 
 

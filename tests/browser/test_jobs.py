@@ -102,14 +102,13 @@ def test_sites_then_a_validation_cohort(open_page):
     expect(page.locator(".table-groups tbody th")).to_have_text(
         ["East", "North Reference.", "South", "West", "Mean Of 4 groups."]
     )
-    page.locator("#group_column").get_by_label("site").uncheck()
-    page.locator("#group_column").get_by_label("cohort").check()
-    press(page, "Use these columns")
     page.select_option("#choose_on", label="derivation")
     press(page, "Choose and validate")
     expect(page.locator("#origin")).to_contain_text("on “derivation”")
     assert "derivation" not in page.url
-    assert "In the validation group “validation”" in " ".join(pdf_text(page).split())
+    expect(page.locator(".table-validation thead")).to_contain_text("Validation: “validation”")
+    expect(page.locator(".table-groups tbody th")).to_have_count(5)
+    assert "These groups have the validation rows only" in " ".join(pdf_text(page).split())
 
 
 def test_each_model_at_the_same_false_positive_rate(open_page):

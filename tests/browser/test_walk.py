@@ -19,12 +19,15 @@ from tests.support import analyse, as_text, export, two_scores
 TESTS = ("risk", "hb")
 NUMBERS = {"risk": ("0.3", "0.45", "0.7"), "hb": ("9", "11.5", "13")}
 SITES = ("north", "south", "west")
+SHIFTS = ("day", "night")
 
 
 def ward_rows():
     labels, scores = two_scores(2, 60)
-    columns = (np.where(labels, "sick", "well"), scores["a"], (15 - 8 * scores["b"]).round(1), np.resize(SITES, 60))
-    return as_text(zip(*columns, strict=True), "outcome,risk,hb,site")
+    results = (np.where(labels, "sick", "well"), scores["a"], (15 - 8 * scores["b"]).round(1))
+    return as_text(
+        zip(*results, np.resize(SITES, 60), np.resize(SHIFTS, 60), strict=True), "outcome,risk,hb,site,shift"
+    )
 
 
 class DatasetWalk:
@@ -36,7 +39,7 @@ class DatasetWalk:
         self.steps_to_undo = 0
         page.fill("#paste", self.chosen["rows"])
         press(page, "Calculate Now")
-        for column, role in {"risk": "Score", "hb": "Score, lower is positive", "site": "Group"}.items():
+        for column, role in {"risk": "Score", "hb": "Score, lower is positive", "shift": "Group"}.items():
             page.get_by_label(column, exact=True).select_option(role)
         page.get_by_label("Label sick: positive").check()
         confirm(page)
@@ -117,26 +120,24 @@ class DatasetWalk:
 
     def set_or_clear_cuts(self):
         self.go_to("Bands")
-        self.chosen["cut"][self.test] = cuts = self.rng.choice((NUMBERS[self.test][:2], ("", "")))
-        self.page.fill("#cut", cuts[0])
-        self.enter("#cut1", cuts[1])
+        self.chosen["cut"][self.test] = cuts = self.rng.choice((NUMBERS[self.test][:2], NUMBERS[self.test], ()))
+        self.enter("#cut", "; ".join(cuts))
 
-    def choose_on_a_group(self):
+    def choose_on_a_site(self):
         self.go_to("Groups")
         self.chosen["choose_on"] = site = self.rng.choice((*SITES, None))
-        if site and self.chosen["threshold"].get(self.test, "") not in ("", "f1", "youden", "max_fpr"):
-            self.chosen["threshold"][self.test] = "youden"
+        self.chosen["split_column"] = "site" if site else None
         self.page.select_option("#choose_on", label=site or "All the cases")
         press(self.page, "Choose and validate")
 
     def set_the_reference(self):
         self.go_to("Groups")
-        self.chosen["reference_group"] = self.rng.choice(SITES)
+        self.chosen["reference_group"] = self.rng.choice(SHIFTS)
         self.page.select_option("#reference_group", label=self.chosen["reference_group"])
         press(self.page, "Show")
 
     def add_a_row(self):
-        self.chosen["rows"] += f"{self.rng.choice(('sick', 'well'))},0.{self.rng.randint(11, 99)},10.2,west\n"
+        self.chosen["rows"] += f"{self.rng.choice(('sick', 'well'))},0.{self.rng.randint(11, 99)},10.2,west,day\n"
         open_data(self.page)
         self.page.get_by_text("Edit or replace the data").click()
         self.page.fill("#paste", self.chosen["rows"])
@@ -165,7 +166,7 @@ class DatasetWalk:
         state_a_prevalence,
         match_the_tests,
         set_or_clear_cuts,
-        choose_on_a_group,
+        choose_on_a_site,
         set_the_reference,
         add_a_row,
         reload,
@@ -182,7 +183,7 @@ class DatasetWalk:
         self.chosen_at[page.url] = copy.deepcopy(self.chosen)
 
         options = dict(self.chosen)
-        reading = {"positive": "sick", "score_column": TESTS, "group_column": "site"}
+        reading = {"positive": "sick", "score_column": TESTS, "group_column": "shift"}
         expected = analyse(options.pop("rows"), **reading, **options).scores[self.test]
         assert download(page, "Download CSV").replace(b"Pasted data", b"a file") == export(expected, "csv")
         if self.view == "Results":

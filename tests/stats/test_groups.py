@@ -126,8 +126,7 @@ def test_a_threshold_chosen_on_one_group_ignores_the_others_and_they_lead_the_re
     assert alone == report.to_dict()["best"]["youden"]["threshold"]
     assert alone != fourfold.evaluate(LABELS, SCORES["a"], threshold="youden").threshold.value
     assert report.to_dict()["group_comparisons"][0]["reference"] == "early"
-    results = report.prose["results"]
-    assert results.index("validation group “late”") < results.index("derivation") < results.index("together")
+    assert (report.counts, list(report.groups)) == (report.groups["late"].counts, ["early", "late"])
 
 
 @pytest.mark.parametrize(("rule", "is_tested"), [("youden", False), ("max_fpr", True)])
@@ -142,9 +141,8 @@ def test_rows_without_a_group_are_no_reference_and_no_validation_unless_named():
     assert {row["reference"] for row in comparisons(LABELS, SCORES["a"], group=group)} == {"site 10"}
     assert comparisons(LABELS, SCORES["a"], group=group, reference_group="(missing)")[0]["reference"] == "(missing)"
     report = fourfold.evaluate(LABELS, SCORES["a"], group=group, choose_on="site 1")
-    roles = {row.title: row.note for row in tables_of(report)["groups"].rows}
-    assert (roles["(missing)"], roles["site 10"]) == ("", "Validation.")
-    assert "2 validation groups" in report.prose["results"]
+    assert report.to_dict()["input"]["samples"] == ["site 10", "tiny"]
+    assert f"left out {group.count(None)} rows (in neither the derivation nor the validation" in report.prose["results"]
 
 
 def test_a_missing_group_is_a_group_and_rows_left_out_are_counted_in_their_own():

@@ -21,6 +21,11 @@ def markers(visitor):
     return confirm(visitor, visitor.post("/dataset", paste=MARKERS), roles=ROLES)
 
 
+def validate(visitor, page, value):
+    (choice,) = soup(page).find(id="choose_on").find_all("option", string=value)
+    return submit(visitor, page, "Choose and validate", choose_on=choice["value"])
+
+
 def origin(page):
     return soup(page).find(id="origin").text
 
@@ -86,11 +91,11 @@ def test_cuts_stay_with_their_score_and_downloads_have_the_bands_that_are_shown(
 
 
 def test_one_markers_typed_cut_off_leaves_the_other_chosen_on_its_group(visitor, markers):
-    derived = submit(visitor, markers, "Choose and validate", choose_on="1")
+    derived = validate(visitor, markers, "early")
     typed = submit(visitor, derived, "Apply", **{"threshold.1": "0.4"})
     other = follow(visitor, typed, "b")
     assert "on “early”" in origin(other)
-    again = submit(visitor, other, "Choose and validate", choose_on="2")
+    again = validate(visitor, other, "last")
     assert "on “last”" in origin(again)
     assert ("Threshold of “a”", "0.4") in settings_in_csv(visitor, again)
 
@@ -102,7 +107,7 @@ def test_the_remedy_for_one_markers_threshold_leaves_the_others(visitor, markers
 
 
 def test_a_row_of_best_thresholds_applies_the_number_that_it_shows(visitor, markers):
-    derived = follow(visitor, submit(visitor, markers, "Choose and validate", choose_on="3"), "Choose a threshold")
+    derived = follow(visitor, validate(visitor, markers, "late"), "Choose a threshold")
     targets = submit(visitor, derived, "Find thresholds", min_recall="80%", cost_fp="1", cost_fn="5")
     rows = [row for row in soup(targets).select(".table-best tbody tr") if row.a]
     assert len(rows) >= 4
@@ -111,19 +116,24 @@ def test_a_row_of_best_thresholds_applies_the_number_that_it_shows(visitor, mark
 
 
 def test_the_reference_can_be_set_beside_a_derivation_group(visitor, markers):
-    derived = submit(visitor, markers, "Choose and validate", choose_on="1")
-    page = submit(visitor, derived, "Show", reference_group="3")
+    derived = validate(visitor, markers, "early")
+    page = submit(
+        visitor, submit(visitor, derived, "Use these columns", group_column="cohort"), "Show", reference_group="3"
+    )
     assert ("Each group minus “late”" in page.text, "on “early”" in origin(page)) == (True, True)
 
 
+def test_undoing_a_validation_makes_the_samples_groups_again(visitor, markers):
+    derived = validate(visitor, markers, "early")
+    assert ("Did it hold on validation?" in derived.text, "By “cohort”" in derived.text) == (True, False)
+    undone = validate(visitor, derived, "All the cases")
+    assert ("Did it hold on validation?" in undone.text, "By “cohort”" in undone.text) == (False, True)
+
+
 def test_an_added_file_keeps_the_thresholds_and_the_groups(visitor, markers):
-    chosen = submit(
-        visitor, submit(visitor, markers, "Choose and validate", choose_on="1"), "Apply", **{"threshold.2": "40"}
-    )
+    chosen = submit(visitor, validate(visitor, markers, "early"), "Apply", **{"threshold.2": "40"})
     both = submit(visitor, chosen, "Add to these data", file=(io.BytesIO(MORE_MARKERS.encode()), "more.csv"))
-    assert ("180 cases" in both.text, "By “cohort”" in both.text, "The files are pooled" in dropped(both)) == (
-        True,
-    ) * 3
+    assert ("120 cases" in both.text, "The files are pooled" in dropped(both)) == (True, True)
     assert {("Threshold of “b”", "40"), ("Choose the threshold on", "early")} <= set(settings_in_csv(visitor, both))
 
 

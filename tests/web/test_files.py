@@ -37,8 +37,13 @@ def first(visitor):
 
 def test_a_second_file_validates_the_first_and_either_can_be_removed(visitor, first):
     both = add(visitor, first, "b.xlsx", workbook({"late": [["score", "label"], *(case[::-1] for case in CASES[35:])]}))
-    validated = submit(visitor, both, "Choose and validate", choose_on="2")
-    assert groups_of(validated) == [("b.xlsx Validation.", "25"), ("Pasted data The threshold was chosen here.", "35")]
+    validated = submit(visitor, both, "Choose and validate", choose_on="1.2")
+    table = soup(validated).select_one(".table-validation")
+    assert [cell.text for cell in table.select("thead th")[1:4:2]] == [
+        "Derivation: “Pasted data”",
+        "Validation: “b.xlsx”",
+    ]
+    assert [cell.text for cell in table.select("tbody td")[:3:2]] == ["35", "25"]
     assert "35 cases" in submit(visitor, validated, "Remove b.xlsx").text
     assert "25 cases" in submit(visitor, validated, "Remove Pasted data").text
 
