@@ -21,7 +21,7 @@ from .sections.compare import Compare
 from .sections.curves import Curves
 from .sections.new_data import NewData
 from .sections.point import Point
-from .sections.section import Charts, Context, Found, Job, Section, Task
+from .sections.section import Charts, Context, Found, Job, Runner, Section, Task
 from .sections.threshold import Threshold
 from .sections.thresholds import Best
 from .sections.working import Working
@@ -30,7 +30,6 @@ from .stats.estimate import Estimate
 from .study import Scored, Study
 from .text import listed, quoted
 
-Runner = Callable[[Task, Callable[[], Section | None]], Section | None]
 _ROC_CHARTS = ("compare-roc", "groups-roc", "roc")  # a paper prints the first that a report has
 
 
@@ -46,7 +45,7 @@ def analyse(
     only_score: int | None = None,
 ) -> "Results":
     """Work out some sections, with those that they need. A server's `run` keeps results and takes turns."""
-    study = corrected_by_result(study, analysis)
+    study = corrected_by_result(study, analysis, run)
     every_score = range(max(len(study.scores), 1))
     results: dict[Task, Section | None] = {}
 

@@ -1,19 +1,41 @@
 """The study whose labelled cases stand for all, where the tests' results decided which were labelled."""
 
+from dataclasses import dataclass
+from typing import Self
+
 from ..analysis import Analysis
 from ..errors import refusal
 from ..reading.options import BY_RESULT, Judged
 from ..study import Scored, Study
 from ..text import capitalised, quoted
+from .section import Cost, Job, Runner, Section, Task
 from .threshold import PREDICTED_POSITIVE, Basis, ThresholdOptions, threshold_of
 
 
-def corrected_by_result(study: Study, analysis: Analysis) -> Study:
+@dataclass(frozen=True)
+class Reweighted(Section):
+    """Ranking again is as slow as any section, so a server keeps it and takes turns in the same way."""
+
+    study: Study
+
+    cost = Cost.SLOW
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        assert job.study.cases
+        directions = [score.direction for score in job.study.scores]
+        return cls(Study.of(job.study.cases, directions, job.task.reweighted_at))
+
+
+def corrected_by_result(study: Study, analysis: Analysis, run: Runner) -> Study:
     """The study re-weighted at the thresholds in use, or as it is if that was not asked for."""
     if study.cases is None or analysis.of(Judged).unlabelled != BY_RESULT:
         return study
     limits = tuple(_limit_of(score, study, analysis) for score in study.scores)
-    corrected = Study.of(study.cases, [score.direction for score in study.scores], limits)
+    task = Task(Reweighted, 0, (), (), limits)
+    reweighted = run(task, lambda: Reweighted.of(Job(task, study, ())))
+    assert isinstance(reweighted, Reweighted)
+    corrected = reweighted.study
     _refuse_a_gap(corrected, "")
     if corrected.split:
         _refuse_a_gap(corrected.split.derivation, f"in {quoted(corrected.split.name)}, ")

@@ -12,7 +12,7 @@ from ..study import Group, Scored
 from .areas import areas_of, auc_evidence_of, reported
 from .between_rows import AucOnRows
 from .group_results import GroupResult
-from .point import Point
+from .point import Point, metrics_at
 from .section import Cost, Job, Section
 
 
@@ -67,7 +67,7 @@ class GroupFigures(Section):
         confidence = job.asked(Uncertainty).certainty
         figures = cls([], [])
         for column, parts in enumerate(groups_by_column(job)):
-            rates = [Metrics(*part.at(point.limit), point.metrics.beta, confidence) for part in parts]
+            rates = [metrics_at(part, point.limit, point.metrics.beta, confidence) for part in parts]
             results = []
             for place, group in enumerate(job.study.groupings[column].groups):
                 own_areas = areas.by_column[column][place].areas if areas else {}

@@ -21,6 +21,8 @@ def summary_tables(summary: Summary, study: Study, is_complete: bool = False) ->
         notes = []
         if len(summary.prediction_columns) > 1:
             notes.append("These are of all the prediction columns together.")
+        if summary.unlabelled:
+            notes.append("These include the cases with no label.")
         yield _labels_table("predictions", "Prediction", summary.predictions, is_complete, notes)
     if summary.omissions:
         yield _left_out_table(summary.pooled_omissions)

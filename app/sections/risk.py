@@ -9,15 +9,18 @@ _SHARE_BESIDE_TESTS = 1 / 4
 def share_of_a_family(study: Study) -> float:
     """The share of each family, apart from the comparison of the tests on all the rows.
 
-    The families are the validation, each group column's differences and, with several tests, their comparisons within
-    that column's groups.
+    The families are the validation and, for each group column, the differences in the test's figures, the tests'
+    comparisons within the groups, and the differences in the corrected prevalence.
     """
     has_several_tests = len(study.scores) > 1
     families = 1 if study.split else 0
     for grouping in study.groupings:
         repeats_the_validation = grouping.derivation_place is not None and len(grouping.groups) <= 2
-        if not repeats_the_validation:
+        groups_with_labels = [group for group in grouping.scores[0].groups if group.design.cases]
+        if len(groups_with_labels) > 1 and not repeats_the_validation:
             families += 2 if has_several_tests else 1
+        if study.unlabelled:
+            families += 1
     return (_SHARE_BESIDE_TESTS if has_several_tests else 1) / max(families, 1)
 
 

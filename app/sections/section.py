@@ -83,6 +83,10 @@ class Task:
     reweighted_at: tuple[float, ...] = ()  # the thresholds that the study's weights depend on
 
 
+# Does a task's work, or finds its result kept.
+Runner = Callable[[Task, Callable[[], Section | None]], Section | None]
+
+
 @dataclass(frozen=True)
 class Job:
     """A task with its inputs. A section is worked out from only the options and results that it declares."""

@@ -23,7 +23,7 @@ from .calibration import Calibration
 from .inputs import account_of
 from .measures import KINDS, NAMES, difference_json, say_difference
 from .optimism import resampling_in_words
-from .point import Point
+from .point import Point, metrics_at
 from .risk import multiplied_in_words, share_for_each_test
 from .section import Context, Job, Section
 from .stability import Stability
@@ -61,7 +61,7 @@ class Validation(Section):
         rates = {}
         for place, score in enumerate(by_sample.scores[job.score.index].groups):
             if score.design.cases:
-                rates[place] = Metrics(*score.at(point.limit), point.metrics.beta, confidence)
+                rates[place] = metrics_at(score, point.limit, point.metrics.beta, confidence)
                 metrics: Mapping[str, Estimate] = ChainMap(slow.areas[place], rates[place])  # type: ignore[arg-type]
                 samples[place] = SampleFigures(
                     name=by_sample.groups[place].name,

@@ -67,7 +67,7 @@ COMPARE = Page("compare", "Compare", (PartialAreas, Compare), applies=lambda stu
 GROUPS = Page(
     "groups",
     "Groups",
-    (Validation, Stability, Groups, CompareInGroups, GroupTrends),
+    (Validation, Stability, Groups, CompareInGroups, GroupTrends, Corrected),
     applies=lambda study, score: bool(study.groups or study.split),
 )
 BANDS = Page(
