@@ -214,6 +214,11 @@ class Study:
         return "weighted" if self.design.unit else ""
 
     @property
+    def group_names(self) -> list[str]:
+        """The distinct names in all the group columns."""
+        return list(dict.fromkeys(group.name for grouping in self.groupings for group in grouping.groups))
+
+    @property
     def groupings(self) -> list["Study"]:
         """The study by each group column in turn."""
         return [self, *self.more_groupings] if self.groups else []

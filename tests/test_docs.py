@@ -20,7 +20,7 @@ from fourfold.cli import main
 from fourfold.report import results_of
 from fourfold.settings import Settings
 from fourfold.web.examples import EXAMPLES
-from tests.support import analyse, figures, of_cases, random_cases, two_scores, workbook
+from tests.support import analyse, figures, of_cases, random_cases, two_scores
 
 ROOT = Path(__file__).parents[1]
 
@@ -56,7 +56,8 @@ def test_links_between_the_docs_lead_somewhere():
 def test_every_key_of_a_report_is_documented():
     labels, scores = two_scores(1)
     options = {"group": [1, 2] * 150, "bands": 3, "probabilities": True, "prevalence": 0.1, "volume": 9, "max_fpr": 0.1}
-    found = fourfold.evaluate(labels, scores, **options).to_dict()
+    found = fourfold.evaluate(labels, scores, split=[1, 2, 3] * 100, choose_on="1", **options).to_dict()
+    found |= analyse(EXAMPLES["judge"].text(), **EXAMPLES["judge"].options).to_dict() | found
     assert {*found, *found["metrics"], *found["best"]} <= set(re.findall(r"`(\w+)`", doc("command-line")))
 
 
@@ -71,17 +72,20 @@ def test_the_python_examples():
 def test_the_how_tos_commands(tmp_path):
     (labels, scores), row = two_scores(1, 60), np.arange(60)
     a, b = scores.values()
-    study = zip((row // 2).tolist(), np.where(labels, "Poor", "Good").tolist(), a.tolist(), b.tolist(), strict=True)
-    (tmp_path / "study.xlsx").write_bytes(workbook({"Data": [["patient_id", "outcome", "s100b", "ndka"], *study]}))
+    study = {"patient_id": row // 2, "outcome": np.where(labels, "Poor", "Good"), "s100b": a, "ndka": b}
+    study |= {"cohort": np.where(row < 30, "derivation", "validation"), "site": row // 2 % 2}
+    pd.DataFrame(study).to_excel(tmp_path / "study.xlsx", index=False)
+    (tmp_path / "judged.csv").write_text(EXAMPLES["judge"].text())
     week = {"label": labels, "champion": a, "challenger": b, "sample_weight": 20 - 19 * labels, "week": row % 3}
     pl.DataFrame(week).write_parquet(tmp_path / "week.parquet")
     loans = {"default": labels, "points": 900 - 500 * a, "sample": np.where(row < 30, "development", "later")}
     pl.DataFrame(loans).write_csv(tmp_path / "loans.csv")
-    rates, _, weekly, _ = (
+    rates, _, weekly, _, judged = (
         subprocess.check_output(command.replace("fourfold", FOURFOLD), shell=True, cwd=tmp_path)
         for command in blocks("how-to", "sh")
     )
     assert (b"9.17%" in rates, len(json.loads(weekly)["groups"])) == (True, 3)
+    assert "higher in “version 2”" in json.loads(judged)["prevalence_verdict"]
     assert {"paper.docx", "scorecard.pdf"} <= {path.name for path in tmp_path.iterdir()}
 
 

@@ -93,8 +93,7 @@ def references_of(study: Study, name: str | None) -> list[int]:
     if name and not named:
         raise refusal("There are no groups. Give the group column too.", "reference_group")
     if name and all(place is None for place in named):
-        names = dict.fromkeys(group.name for grouping in study.groupings for group in grouping.groups)
-        answers = [Answer(f"Use {quoted(known)}", {"reference_group": (known,)}) for known in names]
+        answers = [Answer(f"Use {quoted(known)}", {"reference_group": (known,)}) for known in study.group_names]
         raise refusal(f"There is no group {quoted(name)}.", "reference_group", answers)
     return [
         _usual_reference(grouping) if place is None else place

@@ -100,10 +100,13 @@ def _rows_of_score(context: Context, keys: Sequence[str], has_cut_offs: bool) ->
     by_group = context.get(Groups)
     if not by_group:
         return [row(name, point.counts(score), overall)]
-    rows = [row(f"{name}: all", point.counts(score), overall)]
+    whole = "validation" if context.study.split else "all"
+    rows = [row(f"{name}: {whole}", point.counts(score), overall)]
     prefix = f"{name}: " if len(context.study.scores) > 1 else ""
-    for group in by_group.groups[:MOST_PRINTED]:
-        rows.append(row(prefix + clipped(group.name), group.counts, group.metrics))
+    for grouping, comparison in zip(context.study.groupings, by_group.by_column, strict=True):
+        column = f"{grouping.group_column} " if len(by_group.by_column) > 1 else ""
+        for group in comparison.with_cases[:MOST_PRINTED]:
+            rows.append(row(prefix + column + clipped(group.name), group.counts, group.metrics))
     return rows
 
 

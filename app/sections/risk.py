@@ -3,7 +3,7 @@
 from ..study import Study
 
 # Comparing several tests takes most of a report's risk of a false claim. This is the part left for everything else.
-_SHARE_BESIDE_TESTS = 1 / 4
+_SHARE_BESIDE_TESTS = 1 / 8
 
 
 def share_of_a_family(study: Study) -> float:

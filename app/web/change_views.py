@@ -115,8 +115,10 @@ def group(dataset: str, reading: str) -> ResponseReturnValue:
 
 @blueprint.post("/reference")
 def reference(dataset: str, reading: str) -> ResponseReturnValue:
+    """The menu sends the group's number, from 1."""
     visit = Visit.of(dataset, reading, GROUPS)
-    analysis = visit.analysis.changing(reference_group=_group_sent_as("reference_group", visit))
+    names = {str(number): name for number, name in enumerate(visit.study.group_names if visit.study else (), 1)}
+    analysis = visit.analysis.changing(reference_group=names.get(request.form.get("reference_group", "")))
     return go_on(visit, Fitting(analysis), GROUPS)
 
 
@@ -137,12 +139,6 @@ def derive(dataset: str, reading: str) -> ResponseReturnValue:
         groups = list(visit.proposal.roles["split_column"])
     analysis = visit.pinned_analysis.changing(split_column=column, choose_on=value, group_column=groups or NONE)
     return go_on(visit, Fitting(analysis), GROUPS, is_checked=visit.is_settled)
-
-
-def _group_sent_as(field: str, visit: Visit) -> str | None:
-    """A menu sends the group's number, from 1."""
-    groups = visit.study.groups if visit.study else ()
-    return {str(number): group.name for number, group in enumerate(groups, 1)}.get(request.form.get(field, ""))
 
 
 @blueprint.post("/level")

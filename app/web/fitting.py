@@ -142,8 +142,7 @@ class Fitting:
 
     def to_groups(self, study: Study) -> None:
         reference = self.analysis.value("reference_group")
-        names = {group.name for grouping in study.groupings for group in grouping.groups}
-        if reference is not None and reference not in names:
+        if reference is not None and reference not in study.group_names:
             self._drop(["reference_group"])
             self.words.append(f"There is no group {quoted(reference)} now, so the largest is the reference.")
 

@@ -76,7 +76,7 @@ def test_a_test_and_its_interval_agree(seed, confidence, roles):
             assert (found["p"] < 1 - confidence) == (not found["low"] <= 0 <= found["high"])
 
 
-@pytest.mark.parametrize(("scores", "factor"), [(SCORES["a"], 1), (SCORES, 16)], ids=["one score", "two scores"])
+@pytest.mark.parametrize(("scores", "factor"), [(SCORES["a"], 1), (SCORES, 32)], ids=["one score", "two scores"])
 def test_holms_method_runs_over_every_group_and_measure(scores, factor):
     labels = np.where((SITES == "site 1") & (np.arange(500) % 3 == 0), ~LABELS, LABELS)
     found = [row[key] for row in comparisons(labels, scores, group=SITES) for key in MEASURES]

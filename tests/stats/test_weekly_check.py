@@ -49,7 +49,7 @@ def test_tests_are_compared_in_a_group_as_on_its_rows_alone_and_adjusted_over_th
         (alone,) = fourfold.evaluate(LABELS[week == WEEKS], scores, threshold=1).to_dict()["comparisons"]
         assert (pair["p"], pair["recall"]["p"]) == pytest.approx((alone["p"], alone["recall"]["p"]))
     holm = multipletests([pair["p"] for pair in pairs], method="holm")[1]
-    assert [pair["p_holm"] for pair in pairs] == pytest.approx(np.minimum(16 * holm, 1), abs=0)
+    assert [pair["p_holm"] for pair in pairs] == pytest.approx(np.minimum(32 * holm, 1), abs=0)
     table = tables_of(report)["within_groups"]
     assert [row.cells[-1].value for row in table.rows] == ["Unclear", "Unclear", "Unclear", "old"]
     assert table.notes[0] == "There is evidence that “old” is better than “new” in “4”."
