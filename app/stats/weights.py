@@ -73,7 +73,7 @@ class HeaviestCases:
             return float(np.count_nonzero(rows) if count is None else count @ rows)
 
         def heavy_end(is_in_class: NDArray[np.bool_]) -> tuple[float, float]:
-            heaviest = float((weight * is_in_class).max())
+            heaviest = float(weight.max(where=is_in_class, initial=0))
             return heaviest, cases(is_in_class & (weight >= heaviest / 2)) / max(cases(is_in_class), 1)
 
         positive_weight, positive_share = heavy_end(truth)
