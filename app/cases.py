@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import polars as pl
@@ -86,6 +86,11 @@ class Omission:
     lines: tuple[int, ...]  # the first few
     files: tuple[str, ...] = ()  # the file of each of those lines, if there are several
     positives: int | None = None  # among the cases, where their labels are known
+    unlabelled: int = 0  # the cases that are in neither class, beside `positives`
+
+    @property
+    def negatives(self) -> int:
+        return self.cases - (self.positives or 0) - self.unlabelled
 
     def pooled_with(self, other: "Omission") -> "Omission":
         """One omission for the rows of both, which have the same kind but other columns."""
@@ -101,6 +106,7 @@ class Omission:
             lines=tuple(line for _, line in places),
             files=tuple(file for file, _ in places if file),
             positives=positives,
+            unlabelled=self.unlabelled + other.unlabelled,
         )
 
     @property
@@ -268,6 +274,30 @@ class Cases:
             count=None if self.count is None else self.count[rows],
             weight=None if self.weight is None else self.weight[rows],
             cluster=None if self.cluster is None else self.cluster[rows],
+        )
+
+    def with_unlabelled(self) -> "Cases":
+        """Every row that has a result, with its sample, for figures that no label affects."""
+        derivation = self.derivation.with_unlabelled() if self.derivation else None
+        if not self.unlabelled:
+            return replace(self, groupings=(), derivation=derivation)
+        others = self.unlabelled
+
+        def joined(own: Any, theirs: Any) -> Any:
+            return None if own is None else np.concatenate([own, theirs])
+
+        scores = zip(self.scores, others.scores, strict=True)
+        samples = None
+        if self.samples and others.samples:
+            samples = replace(self.samples, codes=joined(self.samples.codes, others.samples.codes))
+        return Cases(
+            truth=joined(self.truth, others.truth),
+            scores=tuple(replace(own, values=joined(own.values, theirs.values)) for own, theirs in scores),
+            count=joined(self.count, others.count),
+            weight=joined(self.weight, others.weight),
+            cluster=joined(self.cluster, others.cluster),
+            samples=samples,
+            derivation=derivation,
         )
 
     def by_group(self, grouping: Grouping) -> list["Cases"]:

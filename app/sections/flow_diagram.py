@@ -94,7 +94,7 @@ def flow_diagram(context: Context) -> Chart:
     in_data = tested + left_out
 
     boxes, links = _lay_out(
-        first_lines=["Cases in the data", f"n = {in_data:,}"],
+        first_lines=["Cases in the validation" if context.study.split else "Cases in the data", f"n = {in_data:,}"],
         left_out_lines=_left_out_lines(exclusions, left_out),
         test_lines=[*textwrap.wrap(f"Index test: {context.score.name}", _TEST_BOX_CHARACTERS), f"n = {tested:,}"],
         branches=branches,
@@ -126,9 +126,10 @@ def _branches(counts: Counts[int], unlabelled: Counts[int], summary: Summary) ->
     ]
     inconclusive = [omission for omission in summary.omissions if omission.kind is OmissionKind.IGNORED_PREDICTION]
     if inconclusive:
-        cases = sum(omission.cases for omission in inconclusive)
         positives = sum(omission.positives or 0 for omission in inconclusive)
-        branches.append(_Branch("Inconclusive", positives, cases - positives))
+        negatives = sum(omission.negatives for omission in inconclusive)
+        without_label = sum(omission.unlabelled for omission in inconclusive)
+        branches.append(_Branch("Inconclusive", positives, negatives, without_label))
     return branches
 
 

@@ -61,7 +61,8 @@ def _table_of_groups(comparison: GroupComparison, context: Context, medium: Medi
     if empty and not is_complete:
         left_out = sum(group.left_out for group in empty)
         lost = f" ({counted(left_out, 'case')} left out)" if left_out else ""
-        notes.append(f"No case has both a label and a result in {quoted([group.name for group in empty])}{lost}.")
+        lack = "Too few cases have a label" if context.study.is_reweighted else "No case has both a label and a result"
+        notes.append(f"{lack} in {quoted([group.name for group in empty])}{lost}.")
     return Table(
         comparison.column.table_key("groups"),
         f"By {quoted(comparison.column.title)}",

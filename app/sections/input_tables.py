@@ -32,8 +32,8 @@ def reason_by_class(omission: Omission) -> str:
     """Why the rows were left out and, where their labels are known, how many were in each class."""
     if omission.positives is None:
         return omission.reason
-    negatives = omission.cases - omission.positives
-    return f"{omission.reason}, {omission.positives:,} positive and {negatives:,} negative by the reference"
+    said = f"{omission.reason}, {omission.positives:,} positive and {omission.negatives:,} negative by the reference"
+    return f"{said} and {omission.unlabelled:,} with no label" if omission.unlabelled else said
 
 
 def _input_table(summary: Summary, study: Study, is_complete: bool) -> Table:

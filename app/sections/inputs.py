@@ -76,10 +76,12 @@ def _say_split(study: Study) -> str:
     assert study.split
     assert study.summary
     derivation = study.split.derivation
-    left_out = derivation.summary.left_out if derivation.summary else 0
-    size = f"{derivation.design.classes[0].cases:,} positive" + (
-        f", and {left_out:,} more left out" if left_out else ""
-    )
+    assert derivation.summary
+    size = f"{derivation.design.classes[0].cases:,} positive"
+    if derivation.summary.unlabelled:
+        size += f", and {derivation.summary.unlabelled:,} more with no label"
+    if derivation.summary.left_out:
+        size += f", and {derivation.summary.left_out:,} more left out"
     return (
         f"the derivation was the {counted(derivation.design.cases, 'case')} in which"
         f" {quoted(study.summary.split_column or '')} was {quoted(study.split.name)} ({size});"

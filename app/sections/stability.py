@@ -10,7 +10,7 @@ from ..render.document import VALUE, Cell, Medium, Row, Table
 from ..render.json_values import Json
 from ..render.prose import Prose
 from ..stats.counts import Floats
-from ..study import Scored
+from ..study import Scored, Study
 from ..text import counted
 from .banding import Banding, totals_by_band
 from .section import Context, Cost, Job, Section
@@ -34,17 +34,21 @@ class Stability(Section):
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        assert job.study.split
-        derivation = job.study.choosing(job.score)
+        study = job.study
+        if study.cases:  # a score has moved or not whether or not its row has a label
+            study = Study.of(study.cases.with_unlabelled(), [score.direction for score in study.scores])
+        assert study.split
+        validation = study.scores[job.score.index]
+        derivation = study.choosing(validation)
         cuts = job.asked(Banding).cuts_on(derivation)
-        samples = job.study.split.samples.scores[job.score.index].groups
+        samples = study.split.samples.scores[validation.index].groups
         by_sample = [_psi(cuts, derivation, sample) if sample.design.cases else None for sample in samples]
-        bands = int(np.count_nonzero(totals_by_band(cuts, derivation) + totals_by_band(cuts, job.score)))
+        bands = int(np.count_nonzero(totals_by_band(cuts, derivation) + totals_by_band(cuts, validation)))
         by_chance = None
-        if derivation.design.is_plain and job.score.design.is_plain:
+        if derivation.design.is_plain and validation.design.is_plain:
             # Scaled by these sizes, the index is about chi-squared with one degree of freedom fewer than the bands.
-            by_chance = (bands - 1) * (1 / derivation.design.cases + 1 / job.score.design.cases)
-        return cls(_psi(cuts, derivation, job.score), by_chance, bands, by_sample)
+            by_chance = (bands - 1) * (1 / derivation.design.cases + 1 / validation.design.cases)
+        return cls(_psi(cuts, derivation, validation), by_chance, bands, by_sample)
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:
         reason = "it cannot allow for weights or clusters" if self.by_chance is None else None
@@ -56,6 +60,8 @@ class Stability(Section):
             f"It is over {counted(self.bands, 'band')}. Lenders often read under 0.1 as stable and over 0.25 as a"
             " large shift, but small samples reach those by chance."
         )
+        if context.study.cases:
+            note += " The cases with no label are included."
         yield Table("stability", "Have the scores moved?", "Measure", [VALUE], rows, [note])
 
     def json(self, context: Context) -> Json:

@@ -15,6 +15,7 @@ from ..stats.metrics import METRICS
 from ..stats.prevalence import Effects
 from ..study import Scored
 from ..text import counted
+from .by_result import may_choose_thresholds
 from .derivation import choosing_rows, whose_figures
 from .goals import BEST_METRICS, OPTIMISED, Goals, choose
 from .point import Point, count_cells
@@ -115,7 +116,7 @@ class Best(Suggestions):
         rows = []
         for rule, pick in picks.items():
             cells = [Cell(pick.threshold, "exact", reason=pick.reason), Cell(pick.value, "number")]
-            on_click = rule if pick.counts else None
+            on_click = rule if pick.counts and may_choose_thresholds(context.study) else None
             rows.append(Row(rule, goals.title(rule), cells, threshold=on_click, is_current=pick.threshold == in_use))
         columns = [Column("threshold", "Threshold"), VALUE]
         notes = list(_notes(picks, Goals(beta=goals.beta), context.score))
@@ -168,9 +169,8 @@ def _effects_table(picks: Mapping[str, Pick], in_use: Threshold, context: Contex
             continue
         cells = _effects_cells(rule, shown, goals, score)
         is_current = rule != _IN_USE and shown.threshold == in_use.value
-        rows.append(
-            Row(rule, title, cells, _remark(rule, pick), threshold=_on_click(rule, pick), is_current=is_current)
-        )
+        on_click = _on_click(rule, pick) if may_choose_thresholds(context.study) else None
+        rows.append(Row(rule, title, cells, _remark(rule, pick), threshold=on_click, is_current=is_current))
     notes = list(_notes(picks, goals, score))
     population = whose_figures(context, at_prevalence(goals.prevalence))
     return Table("best", "Best thresholds", "Goal", columns, rows, notes, population)

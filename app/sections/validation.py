@@ -24,7 +24,7 @@ from .inputs import account_of
 from .measures import KINDS, NAMES, difference_json, say_difference
 from .optimism import resampling_in_words
 from .point import Point, metrics_at
-from .risk import multiplied_in_words, share_for_each_test
+from .risk import multiplied_in_words, share_of_the_validation
 from .section import Context, Job, Section
 from .stability import Stability
 from .validation_samples import Promise, SampleAreas
@@ -60,7 +60,7 @@ class Validation(Section):
         samples = {}
         rates = {}
         for place, score in enumerate(by_sample.scores[job.score.index].groups):
-            if score.design.cases:
+            if stability.by_sample[place] is not None:  # it has cases, though perhaps none with a label
                 rates[place] = metrics_at(score, point.limit, point.metrics.beta, confidence)
                 metrics: Mapping[str, Estimate] = ChainMap(slow.areas[place], rates[place])  # type: ignore[arg-type]
                 samples[place] = SampleFigures(
@@ -79,7 +79,7 @@ class Validation(Section):
             changes["roc_auc"] = auc_difference(scores, slow.aucs, confidence)
         for key in RATES:
             changes[key] = _change_in(key, scores, point, rates[by_sample.derivation_place], promise, confidence)
-        tested = with_holm(changes, share_for_each_test(job.study))
+        tested = with_holm(changes, share_of_the_validation(job.study))
         return cls(samples[by_sample.derivation_place], list(samples.values()), tested)
 
     def verdict(self, context: Context) -> str:
@@ -115,7 +115,7 @@ class Validation(Section):
             )
         else:
             said += "; two-sided p was the level at which a change's interval reaches 0"
-        multiplied = multiplied_in_words(share_for_each_test(context.study))
+        multiplied = multiplied_in_words(share_of_the_validation(context.study))
         return f"{said}; Holm's method adjusted p over the measures{multiplied}"
 
     def tables(self, context: Context, medium: Medium) -> Iterator[Table]:

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ..options import Prevalence
 from ..render.document import BLANK, Cell, Column, Row, Table
+from ..render.style import stated_percent
 from ..stats.areas import AREAS
 from ..stats.calibration import CALIBRATION_MEASURES
 from ..stats.counts import Counts
 from ..stats.differences import Difference
-from ..stats.estimate import Estimate
+from ..stats.estimate import Estimate, undefined
 from ..stats.measure import Measure
 from ..stats.metrics import METRICS
 from ..text import clipped, quoted
@@ -33,6 +35,8 @@ class SampleFigures:
     psi: float | None
 
     def estimate(self, key: str) -> Estimate:
+        if not self.rows:
+            return undefined("no case has a label")
         return self.calibration[key] if key in _OF_CALIBRATION else self.metrics[key]
 
 
@@ -41,7 +45,7 @@ def _keys_shown(samples: Sequence[SampleFigures], context: Context) -> list[str]
     if not context.score.is_yes_no:
         keys += _OF_SCORES
     keys += _AT_THRESHOLD
-    if all(sample.calibration for sample in samples):
+    if all(sample.calibration for sample in samples if sample.rows):
         keys += _OF_CALIBRATION
     return keys
 
@@ -68,7 +72,11 @@ def table_of_changes(
         Column("p_holm", "Adjusted p"),
     ]
     rows = [
-        Row("cases", "Cases", [Cell(derivation.rows, "count"), BLANK, Cell(validation.rows, "count"), BLANK, BLANK])
+        Row(
+            "cases",
+            _cases_title(context),
+            [Cell(derivation.rows, "count"), BLANK, Cell(validation.rows, "count"), BLANK, BLANK],
+        )
     ]
     for key in _keys_shown([derivation, validation], context):
         kind = _MEASURES[key].scale
@@ -87,9 +95,23 @@ def table_of_changes(
         del columns[1]
         rows = [replace(row, cells=[row.cells[0], *row.cells[2:]]) for row in rows]
     title = "Did it hold on validation?"
-    return Table(
-        "validation", title, "Measure", columns, rows, notes, context.sample, is_joined=True, is_for_paper=True
-    )
+    notes = [*notes, *_notes_on_prevalence(derivation, context)]
+    return Table("validation", title, "Measure", columns, rows, notes, is_joined=True, is_for_paper=True)
+
+
+def _cases_title(context: Context) -> str:
+    return "Cases with a label" if context.study.cases else "Cases"
+
+
+def _notes_on_prevalence(sample: SampleFigures, context: Context) -> list[str]:
+    """Where a prevalence is stated, which figures are at it."""
+    prevalence = context.asked(Prevalence).prevalence
+    if not prevalence:
+        return []
+    notes = [context.style.words("Precision is at each sample's own prevalence.")]
+    if sample.calibration:
+        notes.append(f"Brier, intercept and slope are at the stated one, {stated_percent(prevalence)}.")
+    return notes
 
 
 def _change(key: str, before: float | None, after: float | None, changes: Mapping[str, Difference]) -> Difference:
@@ -102,7 +124,11 @@ def _change(key: str, before: float | None, after: float | None, changes: Mappin
 def table_of_samples(samples: Sequence[SampleFigures], derivation: SampleFigures, context: Context) -> Table:
     """A row for each value of the split column."""
     keys = _keys_shown(samples, context)
-    columns = [Column("cases", "Cases"), *(Column(key, _title(key)) for key in keys), Column("psi", "PSI")]
+    columns = [
+        Column("cases", _cases_title(context)),
+        *(Column(key, _title(key)) for key in keys),
+        Column("psi", "PSI"),
+    ]
     rows = []
     for sample in samples:
         figures = [Cell.of(sample.estimate(key), _MEASURES[key].scale) for key in keys]
@@ -115,7 +141,7 @@ def table_of_samples(samples: Sequence[SampleFigures], derivation: SampleFigures
         "Sample",
         columns,
         rows,
-        population=context.sample,
+        _notes_on_prevalence(derivation, context),
         has_users_titles=True,
         is_joined=True,
     )

@@ -19,7 +19,6 @@ from . import (
     security,
     source_views,
     template_helpers,
-    unlabelled_views,
 )
 from .derivation_menu import derivation_choices
 
@@ -43,7 +42,6 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
         dataset_views.blueprint,
         change_views.blueprint,
         source_views.blueprint,
-        unlabelled_views.blueprint,
         guide_views.blueprint,
         api.blueprint,
     ):

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from ..analysis import Analysis
 from ..errors import InputError
 from ..reading.options import NONE
+from ..reading.proposal.unlabelled import ANSWERS
 from .address import stated_tests
 from .check_answers import CheckAnswers, changed_layout
 from .check_screen import CheckScreen
@@ -65,7 +66,7 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
         return go_on(visit, carried_over(analysis, visit.proposal, visit.address.stored), DATA, is_checked=False)
 
     answers = CheckAnswers(screen, visit.address.is_checked)
-    fitting = Fitting(answers.analysis())
+    fitting = Fitting(_with_answer_on_unlabelled(answers.analysis()))
     fitting.to_tests(stated_tests(fitting.analysis) or visit.address.tests_read)
     _try_reading(visit, screen, fitting.analysis, "columns")
     if visit.address.is_checked and (proposal := proposal_for(fitting.analysis, visit.address.stored)):
@@ -75,6 +76,14 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
         return go_on(visit, fitting, DATA, is_checked=False)
     has_roles = bool(fitting.analysis.value("label_column") or fitting.analysis.value("positives_column"))
     return go_on(visit, fitting, _page_after_check(visit, fitting.analysis), is_checked=has_roles)
+
+
+def _with_answer_on_unlabelled(analysis: Analysis) -> Analysis:
+    """The control shows “leave out” where nothing was answered, and sending that back is no answer either."""
+    sent = request.form.get("unlabelled")
+    if sent not in ANSWERS or sent == (analysis.value("unlabelled") or "leave-out"):
+        return analysis
+    return analysis.changing(unlabelled=sent)
 
 
 def _try_reading(visit: Visit, screen: CheckScreen, analysis: Analysis, field: str) -> None:
@@ -134,10 +143,12 @@ def derive(dataset: str, reading: str) -> ResponseReturnValue:
         for number, value in enumerate(values, 1)
     }
     column, value = choices.get(request.form.get("choose_on", ""), (None, None))
-    groups = [group for group in visit.proposal.roles["group_column"] if group != column]
-    if not column and not groups:  # the samples go back to being groups
-        groups = list(visit.proposal.roles["split_column"])
-    analysis = visit.pinned_analysis.changing(split_column=column, choose_on=value, group_column=groups or NONE)
+    analysis = visit.pinned_analysis.changing(split_column=column, choose_on=value)
+    try:
+        read_once(visit.address.stored, analysis)
+    except InputError as error:
+        flash(f"Nothing has changed. {error.problems[0].message}")
+        analysis = visit.analysis
     return go_on(visit, Fitting(analysis), GROUPS, is_checked=visit.is_settled)
 
 

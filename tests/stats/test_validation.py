@@ -107,3 +107,35 @@ def test_the_table_names_both_sides_and_the_prose_leads_with_the_validation():
     assert [cell.value for cell in table.rows[0].cells[:2]] == [300, 600]
     results = report.prose["results"]
     assert results.index("analysed 600 cases") < results.index("In the derivation")
+
+
+@pytest.mark.parametrize("answer", ["by-result", "by-class"])
+def test_the_stability_index_counts_every_score_whether_or_not_it_has_a_label(answer):
+    has_label = (SCORE >= 0.5) | (np.arange(900) % 5 == 0)
+    labels = [label if known else None for label, known in zip(LABELS.tolist(), has_label, strict=True)]
+    found = validated(labels=labels, threshold=0.5, unlabelled=answer)
+    assert found["stability"] == pytest.approx(validated(threshold=0.5)["stability"])
+
+
+def test_a_sample_with_no_labels_yet_has_its_stability_but_is_not_called_validated():
+    labels = [None if sample == "later" else label for label, sample in zip(LABELS.tolist(), SAMPLE, strict=True)]
+    report = fourfold.evaluate(labels, SCORE, split=SAMPLE, choose_on="dev", unlabelled="by-class", probabilities=True)
+    found = report.to_dict()
+    assert found["input"]["samples"] == ["test"]
+    assert [sample["psi"] for sample in found["samples"]] == [sample["psi"] for sample in validated()["samples"]]
+    assert "no case has a label" in repr(report)
+
+
+def test_subjects_on_both_sides_of_the_split_are_pointed_out():
+    def codes(cluster):
+        return [notice["code"] for notice in validated(cluster=cluster)["notices"]]
+
+    assert "shared_subjects" in codes(np.arange(900) // 3)
+    assert "shared_subjects" not in codes(np.arange(900) % 450)
+
+
+def test_rows_with_neither_a_label_nor_a_result_are_not_called_negative():
+    labels = [True, False] * 20 + [None] * 60
+    verdicts = [True, False] * 20 + [True, False, None] * 20
+    results = fourfold.evaluate(labels, verdicts, unlabelled="by-class").prose["results"]
+    assert "0 positive and 0 negative by the reference and 20 with no label" in results

@@ -117,15 +117,13 @@ def test_a_row_of_best_thresholds_applies_the_number_that_it_shows(visitor, mark
 
 def test_the_reference_can_be_set_beside_a_derivation_group(visitor, markers):
     derived = validate(visitor, markers, "early")
-    page = submit(
-        visitor, submit(visitor, derived, "Use these columns", group_column="cohort"), "Show", reference_group="3"
-    )
+    page = submit(visitor, derived, "Show", reference_group="3")
     assert ("Each group minus “late”" in page.text, "on “early”" in origin(page)) == (True, True)
 
 
-def test_undoing_a_validation_makes_the_samples_groups_again(visitor, markers):
+def test_a_validation_and_its_undoing_both_leave_the_groups(visitor, markers):
     derived = validate(visitor, markers, "early")
-    assert ("Did it hold on validation?" in derived.text, "By “cohort”" in derived.text) == (True, False)
+    assert ("Did it hold on validation?" in derived.text, "By “cohort”" in derived.text) == (True, True)
     undone = validate(visitor, derived, "All the cases")
     assert ("Did it hold on validation?" in undone.text, "By “cohort”" in undone.text) == (False, True)
 

@@ -26,6 +26,7 @@ from ...errors import Notice, refusal
 from ...stats.counts import Floats
 from ...text import clipped, quoted
 from ..codes import encode
+from ..options import BY_RESULT
 from ..table import NO_ROWS, DataTable
 from .categories import Categories, are_missing
 from .columns import DataColumn
@@ -47,7 +48,23 @@ def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
     if not split:
         return assembler.cases(within=None)
     derivation = assembler.cases(split.in_derivation, is_grouped=False)
-    return replace(assembler.cases(~split.in_derivation), derivation=derivation)
+    validation = assembler.cases(~split.in_derivation)
+    assert validation.summary
+    notices = (*validation.summary.notices, *_about_shared_subjects(derivation, validation))
+    return replace(validation, derivation=derivation, summary=replace(validation.summary, notices=notices))
+
+
+def _about_shared_subjects(derivation: Cases, validation: Cases) -> list[Notice]:
+    if derivation.cluster is None or validation.cluster is None:
+        return []
+    shared = len(np.intersect1d(derivation.cluster, validation.cluster))
+    if not shared:
+        return []
+    message = (
+        f"Subjects in both the derivation and the validation: {shared:,}. So this checks the test on new rows of known"
+        " subjects, and it may do worse on new subjects."
+    )
+    return [Notice("shared_subjects", message)]
 
 
 class _Assembler:
@@ -78,8 +95,12 @@ class _Assembler:
         is_unlabelled = np.zeros(rows.height, bool)
         is_unlabelled[self._sorting.unlabelled] = in_use[self._sorting.unlabelled]
         is_judged = in_use & ~is_unlabelled
+        if not is_judged.any() and within is None:
+            raise refusal("No row has a label.")
         if not is_judged.any():
-            raise refusal("No row has a label." if within is None else "One side of the split has no row with a label.")
+            side = "validation" if is_grouped else "derivation"
+            message = f"No row of the {side} has a label. Choose on other rows, or use the column as a group instead."
+            raise refusal(message, "choose_on")
         unlabelled = None
         if is_unlabelled.any():
             unlabelled = self._taking(partial(kept, mask=is_unlabelled), groupings, samples)
@@ -120,9 +141,8 @@ class _Assembler:
         """The summary, with the labels and the omissions of some rows."""
         rows = self._rows
         sorting = self._sorting
-        summary = replace(
-            self._summary, omissions=tuple(rows.omissions(self._truth, within)), labels=sorting.labels.counts
-        )
+        omissions = tuple(rows.omissions(self._truth, within, sorting.unlabelled))
+        summary = replace(self._summary, omissions=omissions, labels=sorting.labels.counts)
         lost_predictions = any(cause.kind is OmissionKind.IGNORED_PREDICTION for cause in rows.left_out)
         if within is not None or lost_predictions:  # then the sorting counted other rows too
             summary = replace(summary, labels=self._recounted(sorting.labels.counts, self._labels, within))
@@ -135,7 +155,10 @@ class _Assembler:
         predictions = added_up(
             self._recounted(sides.counts, rows.categories(column), within) for column, sides in verdicts
         )
-        samples = rows.groups(sorting.split.column).tally(np.flatnonzero(~(rows.mask & within)), None)
+        is_judged = rows.mask & within
+        if rows.options.unlabelled != BY_RESULT:  # only that makes the labelled rows stand for the others
+            is_judged[sorting.unlabelled] = False
+        samples = rows.groups(sorting.split.column).tally(np.flatnonzero(~is_judged), None)
         return replace(
             summary,
             predictions=predictions,

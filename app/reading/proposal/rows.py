@@ -192,14 +192,19 @@ class Rows:
             return self.left_out
         return {cause: rows[within[rows]] for cause, rows in self.left_out.items() if within[rows].any()}
 
-    def omissions(self, truth: np.ndarray | None = None, within: np.ndarray | None = None) -> Iterator[Omission]:
+    def omissions(
+        self, truth: np.ndarray | None = None, within: np.ndarray | None = None, unlabelled: np.ndarray = NO_ROWS
+    ) -> Iterator[Omission]:
         """An omission for each cause. With the truth, those caused by a prediction are counted by class."""
         for cause, rows in self.left_out_within(within).items():
             is_total = cause.kind is OmissionKind.CLOSING  # its count is that of other rows
             cases = np.ones(len(rows)) if self.count is None or is_total else self.count[rows]
             positives = None
-            if truth is not None and cause.kind in (OmissionKind.MISSING_PREDICTION, OmissionKind.IGNORED_PREDICTION):
+            without_label = 0
+            is_of_prediction = cause.kind in (OmissionKind.MISSING_PREDICTION, OmissionKind.IGNORED_PREDICTION)
+            if truth is not None and is_of_prediction:
                 positives = int(cases[truth[rows]].sum())
+                without_label = int(cases[np.isin(rows, unlabelled)].sum())
             yield Omission(
                 kind=cause.kind,
                 column=cause.column.title if cause.column else None,
@@ -209,6 +214,7 @@ class Rows:
                 lines=self.first_lines(rows),
                 files=self.first_files(rows),
                 positives=positives,
+                unlabelled=without_label,
             )
 
     def first_lines(self, rows: np.ndarray) -> tuple[int, ...]:
