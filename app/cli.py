@@ -195,6 +195,10 @@ def _deliver(calculate: Callable[[], Results], stated: str | None, output: Path 
         _refuse(error.explain(_flag, _as_flags))
     except (BadSetting, PdfUnavailable) as error:
         _refuse([str(error)])
+    if results.passed is False:
+        if output or name != "text":  # otherwise the report has just said so
+            click.echo("A requirement is not met. The report says which.", err=True)
+        sys.exit(1)
 
 
 def _print(chunks: Iterable[bytes]) -> None:

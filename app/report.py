@@ -64,6 +64,11 @@ class Report:
         return {found.column.title: {group.name: group for group in found.groups} for found in by_column}
 
     @property
+    def passed(self) -> bool | None:
+        """Whether everything in `require` is met. None without requirements."""
+        return self._results.passed
+
+    @property
     def notices(self) -> list[Notice]:
         """What to know before trusting the figures."""
         return self._results.notices

@@ -21,6 +21,7 @@ from .sections.compare import Compare
 from .sections.curves import Curves
 from .sections.new_data import NewData
 from .sections.point import Point
+from .sections.requirements import Requirements
 from .sections.section import Charts, Context, Found, Job, Runner, Section, Task
 from .sections.threshold import Threshold
 from .sections.thresholds import Best
@@ -206,6 +207,12 @@ class Results:
             return None
         new_data = self.get(NewData)
         return replace(point.threshold, on_new_data=new_data.rates) if new_data else point.threshold
+
+    @property
+    def passed(self) -> bool | None:
+        """None without requirements."""
+        requirements = self.get(Requirements)
+        return requirements.passed if requirements else None
 
     @property
     def rule_in_words(self) -> str:

@@ -12,6 +12,7 @@ const isAsTyped = (form) => form?.matches("[data-as-typed]");
 
 on("input", "input, select", (control) => {
   const form = control.form;
+  if (control.closest("#criteria")) return; // a criterion counts only once it is added
   if (form) form.isEdited = true;
   if (!isAsTyped(form)) return;
   record(urlOf(form), form); // at once, so that neither Copy link nor Back can miss a keystroke
@@ -21,6 +22,13 @@ on("input", "input, select", (control) => {
 // An error that was held back while typing shows once the box is left.
 on("focusout", "input", (input) => {
   if (isAsTyped(input.form) && mayHoldBackAnError()) update({ step: input.form });
+});
+
+// Enter would otherwise press the form's first button.
+on("keydown", "#criterion-number", (input, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  input.form.requestSubmit(byId("criterion-add"));
 });
 
 on("click", "#stale button", () => update());
@@ -41,6 +49,7 @@ on("click", SELECTED_BY_A_TAP, (input) => {
 
 on("submit", "#options", (form, event) => {
   const button = event.submitter;
+  if (button?.closest("#criteria")) return; // the server answers with the new address
   if (button?.hasAttribute("formaction")) {
     if (form.isEdited) update({ step: form, isLast: true }); // the figures catch up with what is downloaded
     if (/\.(pdf|docx|png)$/.test(button.formAction)) {

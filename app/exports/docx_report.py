@@ -14,6 +14,7 @@ from ..render.charts.spec import Chart
 from ..render.charts.svg import png
 from ..render.grid import Grid, GridRow, lay_out
 from ..results import Results
+from ..sections import requirements
 from ..text import printable
 
 # In millimetres. The page is A4, on its side.
@@ -33,13 +34,15 @@ _SMALL_STYLE = "No Spacing"  # one of Word's own, used for tables and their note
 def docx_report(results: Results) -> bytes:
     document = _blank_document()
     document.add_heading(printable(results.title), 1)
+    tables = results.tables("text")
+    if tables[0].key == requirements.TABLE_KEY:
+        _add_table(document, lay_out(tables.pop(0), results.style))
     for notice in results.notices:
         document.add_paragraph(printable(f"Note: {notice.message}"))
     for title, text in results.prose.items():
         document.add_heading(title.capitalize(), 2)
         document.add_paragraph(printable(text))
 
-    tables = results.tables("text")
     for table in tables:
         if table.is_for_paper:
             _add_table(document, lay_out(table, results.style.journal))

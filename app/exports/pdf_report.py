@@ -10,11 +10,13 @@ from ..render.grid import Grid, lay_out
 from ..render.style import Style
 from ..render.templating import standalone
 from ..results import Results
+from ..sections.requirements import TABLE_KEY, Requirements
 from ..sections.section import Charts, Context, Section
 from ..sections.validation import Validation
 from ..text import quoted
 from .pdf_fit import Fit
 
+_TABLES_IN_SUMMARY = ("matrix", TABLE_KEY)
 _ROWS_ON_PAGE = 46
 _JOINED_ROWS_ON_PAGE = 24  # each takes two lines
 _LONG_TABLE = 24  # rows
@@ -60,6 +62,7 @@ def html_of(results: Results) -> str:
         results=results,
         style=results.style,
         today=date.today(),
+        criteria=_criteria(results),
         validation_verdict=_validation_verdict(results),
         best_thresholds=_best_thresholds(results),
         has_curves=bool(in_summary),
@@ -72,6 +75,13 @@ def _names_for_summary(charts: Charts) -> list[str]:
     """The ROC and precision-recall charts: those that compare the scores, if there are several."""
     names = ("compare-roc", "compare-precision-recall") if "compare-roc" in charts else ("roc", "precision-recall")
     return [name for name in names if name in charts]
+
+
+def _criteria(results: Results) -> list[PrintedTable]:
+    """The table of acceptance criteria, if there are any."""
+    requirements = results.get(Requirements)
+    tables = requirements.tables(results.context(Requirements), "print") if requirements else ()
+    return [PrintedTable(lay_out(table, results.style), fit=None) for table in tables]
 
 
 def _validation_verdict(results: Results) -> str:
@@ -92,7 +102,9 @@ def _best_thresholds(results: Results) -> PrintedTable | None:
 def _sections(results: Results, in_summary: list[str]) -> Iterator[tuple[list[PrintedTable], list[PrintedChart]]]:
     """Each section's tables and charts, for each score, without what the summary shows."""
     for section, context in results.parts():
-        tables = [table for table in results.tables_of(section, context, "print") if table.key != "matrix"]
+        tables = [
+            table for table in results.tables_of(section, context, "print") if table.key not in _TABLES_IN_SUMMARY
+        ]
         charts = section.charts(context)
         if context.focus != results.focus and "roc" in charts:
             charts = {}  # the summary compares the other scores' curves

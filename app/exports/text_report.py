@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..render.grid import Grid, lay_out
 from ..results import Results
+from ..sections import requirements
 from ..text import printable
 
 WIDTH = 100
@@ -14,7 +15,8 @@ LONGEST_ALIGNED = 45  # a longer cell pushes the rest of its own row along
 def text_report(results: Results) -> str:
     blocks = [textwrap.fill(f"Note: {notice.message}", WIDTH) for notice in results.notices]
     for table in results.tables("text"):
-        blocks.append("\n".join(_table_lines(lay_out(table, results.style))))
+        block = "\n".join(_table_lines(lay_out(table, results.style)))
+        blocks.insert(0 if table.key == requirements.TABLE_KEY else len(blocks), block)
     for title, text in results.prose.items():
         blocks.append(f"{title.capitalize()}\n{textwrap.fill(text, WIDTH)}")
     lines = "\n\n".join(blocks).split("\n")

@@ -18,12 +18,15 @@ from .options_in_force import OptionsInForce
 from .paper import Paper
 from .point import Point
 from .prevalence import AtPrevalence
+from .requirements import Gate, Requirements
 from .section import Section
 from .stability import Stability
 from .thresholds import Best, Targets
 from .validation import Validation
 
 OF_CASES: tuple[type[Section], ...] = (
+    Requirements,
+    Gate,
     Point,
     AtTarget,
     NewData,
@@ -49,4 +52,4 @@ OF_CASES: tuple[type[Section], ...] = (
     Inputs,
     ThresholdRows,
 )
-OF_FOUR_COUNTS = (Point, AtPrevalence, Conventions, Paper, OptionsInForce, Inputs)
+OF_FOUR_COUNTS = (Requirements, Gate, Point, AtPrevalence, Conventions, Paper, OptionsInForce, Inputs)

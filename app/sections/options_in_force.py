@@ -8,6 +8,7 @@ from ..reading.options import Judged, ReadOptions
 from ..render.document import Cell, Column, Medium, Row, Table
 from ..render.json_values import Json
 from ..render.style import stated_percent
+from ..requirement import Required
 from ..rules import Choice, Number
 from ..study import Scored
 from ..text import clipped, quoted
@@ -25,7 +26,8 @@ class OptionsInForce(Section):
         rows = []
         for option in _options_of(context):
             is_idle = option.name in _IDLE_AT_DEFAULT and context.analysis.value(option.name) == option.default
-            if option.name in declared(Display) or (is_idle and medium != "complete"):
+            is_shown_elsewhere = option.name in declared(Display, Required)
+            if is_shown_elsewhere or (is_idle and medium != "complete"):
                 continue
             for title, value in _titled_values(option, context):
                 rows.append(Row(option.name, title, [_cell_of(option, value, medium)]))

@@ -12,6 +12,7 @@ from . import (
     calculator_views,
     change_views,
     context,
+    criteria,
     dataset_views,
     errors,
     guide_views,
@@ -36,6 +37,7 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
     security.init_app(app, settings)
     context.init_app(app, settings, is_temporary)
     errors.init_app(app)
+    criteria.init_app(app)
     for blueprint in (
         *calculator_views.blueprints,
         intake_views.blueprint,

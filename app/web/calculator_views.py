@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, make_response, render_template
 from ..calculators import COUNTS, PLAN, RATES, Calculator
 from ..errors import InputError
 from ..results import Results
+from ..sections.requirements import Gate
 from .calculator_forms import TABS, fields_of, tab_for
 from .downloads import chart_download, report_download
 from .forms import drafted, form_for, query_of
@@ -42,7 +43,9 @@ class Calculation:
         problems = self.analysis.conflicts()
         if not problems:
             try:
-                return self.calculator.results(self.analysis)
+                # Without the gate, a criterion that cannot be judged is shown as such.
+                sections = tuple(section for section in self.calculator.sections if section is not Gate)
+                return replace(self.calculator, sections=sections).results(self.analysis)
             except InputError as error:
                 problems = list(error.problems)
         # A tab that has just been opened is incomplete, but the user has made no mistake yet.

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..analysis import Analysis
 from ..sections import OF_CASES
 from ..sections.areas import Areas, PartialAreas
 from ..sections.at_target import AtTarget
@@ -20,6 +21,7 @@ from ..sections.new_data import NewData
 from ..sections.optimism import Optimism
 from ..sections.point import Point
 from ..sections.prevalence import AtPrevalence
+from ..sections.requirements import Gate, Requirements
 from ..sections.section import Section
 from ..sections.stability import Stability
 from ..sections.thresholds import Best, Targets
@@ -41,7 +43,15 @@ class Page:
 
     @property
     def sections(self) -> list[type[Section]]:
-        return [section for section in OF_CASES if section in (*_ON_EVERY_PAGE, *self.own_sections)]
+        """Without the gate, so that a criterion which cannot be judged takes no figures away."""
+        shown = {*_ON_EVERY_PAGE, *self.own_sections} - {Gate}
+        return [section for section in OF_CASES if section in shown]
+
+    def sections_for(self, analysis: Analysis) -> list[type[Section]]:
+        """Criteria draw on every test and group, so a page works those out only if there are any."""
+        if analysis.value("require") and Requirements not in self.sections:
+            return [Requirements, *self.sections]
+        return self.sections
 
 
 RESULTS = Page("results", "Results", (Corrected, PartialAreas, AtPrevalence, Validation, Conventions))

@@ -101,7 +101,8 @@ class Visit:
             only_score = None if self.page.is_for_every_score else self.address.focus
             token = on_progress.set(self._note_progress)
             try:
-                results = analyse(self.study, self.analysis, self.page.sections, self._run, only_score)
+                sections = self.page.sections_for(self.analysis)
+                results = analyse(self.study, self.analysis, sections, self._run, only_score)
                 return replace(results, focus=self.address.focus)
             except InputError as error:
                 self.form.show(error.problems)
