@@ -14,7 +14,7 @@ from ..stats.areas import AREAS
 
 _PAGES = ("dataset.page", "counts.page")
 _PREFIX = "criterion_"  # of each control's name
-_ENDS = {"": "Estimate", "low": "Lower confidence limit", "high": "Upper confidence limit"}
+_ENDS = {"": "Estimate", "low": "Lower limit", "high": "Upper limit"}
 _COMPARISONS = {">=": "At least", ">": "Above", "<=": "At most", "<": "Below"}
 
 

@@ -41,7 +41,9 @@ def submit(visitor, page, button, **fields):
     form = document.find(id=pressed["form"]) if pressed.has_attr("form") else pressed.find_parent("form")
     sent = sent_by(form)
     for control in document.select(f"[form={form.get('id', 'none')}][name]"):
-        if control.get("type") != "checkbox" or control.has_attr("checked"):
+        if control.name == "select":
+            sent[control["name"]] = [(control.select_one("[selected]") or control.option)["value"]]
+        elif control.name == "input" and (control.get("type") != "checkbox" or control.has_attr("checked")):
             sent.setdefault(control["name"], []).append(control["value"])
     if pressed.has_attr("name"):
         sent[pressed["name"]] = pressed["value"]
