@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any, Protocol
 
 from .errors import Answer, InputError, Problem, refusal
@@ -45,12 +46,19 @@ class Analysis:
     def checked(cls, kinds: tuple[type[OptionSet], ...], given: Mapping[str, object]) -> "Analysis":
         """Raises InputError with everything that is wrong."""
         analysis = cls.draft(kinds, given)
-        unknown = [
-            Problem(f"There is no option {quoted(name)}.", name) for name in given if name not in analysis.options
-        ]
-        if problems := [*unknown, *analysis.faults()] or analysis.conflicts():
+        if problems := [*analysis.unknown(given), *analysis.faults()] or analysis.conflicts():
             raise InputError(*problems)
         return analysis
+
+    def unknown(self, names: Iterable[str]) -> list[Problem]:
+        """A problem for each name that is no option's."""
+        problems = []
+        for name in names:
+            if name not in self.options:
+                near = get_close_matches(name, self.options, 1)
+                hint = f" Is it {quoted(near[0])}?" if near else ""
+                problems.append(Problem(f"There is no option {quoted(name)}.{hint}", name))
+        return problems
 
     @property
     def options(self) -> dict[str, Option]:

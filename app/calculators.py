@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from .analysis import Analysis
 from .cases import Cases
-from .errors import InputError
+from .errors import InputError, refusal
 from .options import Beta, Cells, Direction, Display, Option, OptionSet, Population, Uncertainty, declared
 from .reading.options import LabelOptions, ReadOptions
 from .reading.proposal.propose import read
 from .reading.sources.files import Source
 from .reading.sources.together import name_of, open_sources
 from .results import Results, analyse
+from .saved.opening import overruled, received
 from .sections import OF_CASES, OF_FOUR_COUNTS
 from .sections.options_in_force import OptionsInForce
 from .sections.plan import Plan
@@ -69,6 +70,31 @@ RATES = Calculator(
 )
 PLAN = Calculator("plan", "How many cases a study needs.", (PlanOptions, Display), (Plan, OptionsInForce))
 WITHOUT_DATA = {calculator.name: calculator for calculator in (COUNTS, RATES, PLAN)}
+
+
+def take_in(
+    sources: Sequence[Source],
+    given: Mapping[str, object],
+    limits: Limits,
+    settings: Source | None = None,
+    order: Sequence[str] = (),
+) -> tuple[list[Source], Analysis]:
+    """The data and the checked analysis, from what a user gave. Among that may be a saved file.
+
+    `order` has each option's name as often as it was given, where `given` cannot show that.
+    """
+    own = Analysis.draft(ANALYZE.kinds, given)
+    if order:
+        own = own.named_in(order)
+    if problems := [*own.unknown(given), *own.faults()]:
+        raise InputError(*problems)
+    files = received(sources, ANALYZE.kinds, limits, settings)
+    if not files.data:
+        raise refusal("Settings hold no rows. Give the data too.")
+    analysis = overruled(files.saved, own)
+    if problems := analysis.faults() or analysis.conflicts():
+        raise InputError(*problems)
+    return files.data, analysis
 
 
 def read_study(sources: Sequence[Source], analysis: Analysis, limits: Limits) -> tuple[Study, Analysis]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from itertools import pairwise
@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .errors import Notice
+from .errors import Given, Notice
 from .stats.counts import Counts, Floats
 from .text import listed, quoted
 
@@ -179,6 +179,7 @@ class Summary:
     join: Join | None = None
     has_scores_beyond_limit: bool = False  # such as <0.01, which were read as half or twice the limit
     notices: tuple[Notice, ...] = ()
+    understood: Given = field(default_factory=dict)  # the options that state each column's role and each label's side
 
     @property
     def group_column(self) -> str | None:

@@ -7,20 +7,23 @@ import shlex
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 import click
 
 from . import __version__
-from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator, read_study
+from .calculators import ANALYZE, COUNTS, WITHOUT_DATA, Calculator, read_study, take_in
 from .errors import Given, InputError, refusal
 from .exports.formats import FORMATS, PdfUnavailable, format_for
 from .files import write_whole
 from .options import Cells, Option, declared
-from .reading.sources.given import sources_of
+from .reading.sources.given import settings_source, sources_of
 from .results import Results, analyse
 from .rules import Switch
+from .saved.code import flag_of
+from .saved.originals import Originals
 from .settings import BadSetting, Limits, Settings
 from .stats.bootstrap import on_progress
 from .text import printable
@@ -31,7 +34,7 @@ _DATA_PATH = click.Path(exists=True, allow_dash=True, path_type=Path)
 
 
 def _flag(name: str) -> str:
-    return name.upper() if name in CELLS else "--" + name.replace("_", "-")
+    return name.upper() if name in CELLS else flag_of(name)
 
 
 def _as_flags(options: Given) -> str:
@@ -120,8 +123,15 @@ def counts(cells: tuple[str, ...], format_: str | None, output: Path | None, **g
 
 @main.command(help=ANALYZE.description, cls=_NotesOrder)
 @click.argument("files", nargs=-1, required=True, type=_DATA_PATH, metavar="FILE...")
+@click.option(
+    "--settings",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A saved .toml or .fourfold file, whose settings apply unless an option overrules them.",
+)
 @_options_of(ANALYZE)
-def analyze(files: tuple[Path, ...], format_: str | None, output: Path | None, **given: Any) -> None:
+def analyze(
+    files: tuple[Path, ...], settings: Path | None, format_: str | None, output: Path | None, **given: Any
+) -> None:
     # SciPy loads this on first use, which is slow. Here it loads while the file is read.
     threading.Thread(target=importlib.import_module, args=["scipy.special"]).start()
     on_progress.set(_show_progress)
@@ -135,12 +145,16 @@ def analyze(files: tuple[Path, ...], format_: str | None, output: Path | None, *
         if output and any(_is_same_file(output, content) for content in (*data, *labels)):
             raise refusal("This is the input file, which would be overwritten.", "output")
         sources, labels_from = sources_of(data, *labels)
-        analysis = ANALYZE.check(given | {"labels_from": labels_from}).named_in(order)
+        # A switch that is off was not given, and must not overrule saved settings.
+        stated = {name: value for name, value in given.items() if value is not False} | {"labels_from": labels_from}
+        limits = Limits.from_environment()
         try:
-            study, analysis = read_study(sources, analysis, Limits.from_environment())
+            sources, analysis = take_in(sources, stated, limits, settings_source(settings), order)
+            originals = Originals.of(sources)
+            study, analysis = read_study(sources, analysis, limits)
         except OSError as error:
             raise refusal(f"Cannot read {error.filename or 'the data'}: {error.strerror}.") from None
-        return analyse(study, analysis, ANALYZE.sections)
+        return replace(analyse(study, analysis, ANALYZE.sections), originals=originals)
 
     _deliver(calculate, format_, output)
 

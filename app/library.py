@@ -2,14 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import polars as pl
 
 from .analysis import Analysis
-from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study, study_and_analysis
+from .calculators import ANALYZE, COUNTS, EVALUATE, PLAN, RATES, read_study, study_and_analysis, take_in
 from .errors import refusal
 from .reading.formats.arrays import as_series
 from .reading.formats.typed_table import FrameTable
@@ -17,10 +17,11 @@ from .reading.names import LABEL_PAIRS
 from .reading.options import MOST_GROUP_COLUMNS, MOST_SCORES, ReadOptions
 from .reading.proposal.columns import describe
 from .reading.proposal.propose import read
-from .reading.sources.given import sources_of
+from .reading.sources.given import settings_source, sources_of
 from .reading.table import DataTable
 from .report import Report
 from .results import analyse
+from .saved.originals import Originals
 from .sections import OF_CASES
 from .settings import Limits
 
@@ -132,30 +133,31 @@ def _with_roles(analysis: Analysis, table: DataTable, arrays: list[_Array]) -> A
     return analysis
 
 
-def analyze(data: str | os.PathLike[str] | IO[Any] | Any, **options: object) -> Report:
+def analyze(
+    data: str | os.PathLike[str] | IO[Any] | Any, *, settings: str | os.PathLike[str] | None = None, **options: object
+) -> Report:
     """Analyse a table of labels and scores.
 
     Args:
         data: A file's or a folder's path, an open file, or a pandas or polars data frame. A list of them is stacked.
+            A .fourfold file brings its own data and settings.
+        settings: The path of a saved .toml or .fourfold file, whose settings apply unless `options` overrule them.
         **options: Such as `score_column=["old", "new"]`, `positive="Poor"`, `group_column="site"` or
             `where={"split": "test"}`, and those of `evaluate`. `labels_from` takes what `data` does, but no list.
 
     Raises:
         InputError: With every doubt about the table, and the keywords that answer them.
     """
-    where = options.get("where")
-    if isinstance(where, Mapping):
-        options["where"] = list(_conditions(where))
+    limits = Limits.from_environment()
     given = list(data) if isinstance(data, list | tuple) else [data]
-    sources, options["labels_from"] = sources_of(given, options.get("labels_from"))
-    study, analysis = read_study(sources, ANALYZE.check(options), Limits.from_environment())
-    return Report(analyse(study, analysis, OF_CASES))
-
-
-def _conditions(where: Mapping[object, object]) -> Iterator[str]:
-    for column, kept in where.items():
-        for value in kept if isinstance(kept, list | tuple | set) else [kept]:
-            yield f"{column}={value}"
+    labels_from = options.get("labels_from")
+    sources, options["labels_from"] = sources_of(given, labels_from)
+    sources, analysis = take_in(sources, options, limits, settings_source(settings))
+    # An open file may be closed or changed by the time that the report is saved.
+    has_open_file = any(hasattr(content, "readline") for content in (*given, labels_from))
+    originals = None if has_open_file else Originals.of(sources)
+    study, analysis = read_study(sources, analysis, limits)
+    return Report(replace(analyse(study, analysis, OF_CASES), originals=originals))
 
 
 def counts(tp: int, fp: int, fn: int, tn: int, **options: object) -> Report:

@@ -35,6 +35,7 @@ class Option:
     default: Any
     is_required: bool = False
     is_per_test: bool = False  # each test may have its own, as NAME=VALUE or in a dict
+    is_by_column: bool = False  # its values are COLUMN=VALUE, or a dict
     is_list: bool = False  # one text may hold several numbers
     is_paired: bool = False  # its values go with another option's by their places, so none may be left blank
 
@@ -85,6 +86,9 @@ class Option:
         if self.is_per_test and isinstance(given, Mapping):
             yield from ((str(test), item) for test, own in given.items() for item in _as_list(own))
             return
+        if self.is_by_column and isinstance(given, Mapping):
+            yield from ((None, f"{column}={item}") for column, own in given.items() for item in _as_list(own))
+            return
         for item in _as_list(given):
             if self.is_per_test and isinstance(item, str) and "=" in item:
                 test, _, text = item.rpartition("=")
@@ -108,7 +112,7 @@ class Option:
 
 
 def _as_list(given: object) -> list[object]:
-    if isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0:
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and getattr(given, "ndim", 1) > 0:
         return list(given)
     return [given]
 

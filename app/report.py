@@ -89,7 +89,10 @@ class Report:
         return pl.concat(self._results.threshold_blocks(_ROWS_AT_A_TIME), rechunk=True)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write it as .txt, .json, .csv, .pdf or .docx. An old file is replaced only by a whole report."""
+        """Write it as .txt, .json, .csv, .pdf or .docx. An old file is replaced only by a whole report.
+
+        A .toml file has the settings, and a .fourfold file the data too. `analyze` opens both.
+        """
         write_whole(Path(path), FORMATS[format_for(Path(path), format)].render(self._results))
 
     def __repr__(self) -> str:

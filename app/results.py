@@ -16,6 +16,7 @@ from .render.document import Headline, Medium, Table
 from .render.json_values import merge, plain
 from .render.prose import Prose
 from .render.style import Style
+from .saved.originals import Originals
 from .sections.by_result import corrected_by_result
 from .sections.compare import Compare
 from .sections.curves import Curves
@@ -80,6 +81,7 @@ class Results:
     order: tuple[type[Section], ...]
     found: Mapping[tuple[type[Section], int], Section]  # by the section and the score's place
     focus: int = 0
+    originals: Originals | None = None  # the files, if they can be saved with it
 
     @property
     def score(self) -> Scored:

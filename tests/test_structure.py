@@ -14,7 +14,7 @@ TREES = {
     for path in (ROOT / "app").rglob("*.py")
 }
 # Each may import only those before it. The modules that are not named are shared by all.
-LAYERS = ("stats", "reading", "render", "sections", "results", "exports", "report", "library", "web", "cli")
+LAYERS = ("stats", "reading", "saved", "render", "sections", "results", "exports", "report", "library", "web", "cli")
 
 
 def imported_by(module):

@@ -17,6 +17,8 @@ _LAST_HEADER_LINE = 10_000
 _SEPARATOR_TITLES = {name: name.title() for name in SEPARATORS}
 _SEPARATOR_ALIASES = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab"}
 _COLUMN = "A name, or a position from 1."
+# The option that lists the labels on each side.
+LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
 _OR_NONE = "A name, a position from 1, or “none”."
 
 
@@ -127,7 +129,9 @@ class ReadOptions(SourceOptions, LabelOptions):
     split_column: str | None = option("Split column", Text(), f"It tells derivation from validation rows. {_COLUMN}")
     positives_column: str | None = option("Positives' column", Text(), "Where each class's scores have a column.")
     negatives_column: str | None = option("Negatives' column", Text(), "Where each class's scores have a column.")
-    where: tuple[str, ...] = option("Rows to keep", Text(), "As COLUMN=VALUE. The others are left out.", ())
+    where: tuple[str, ...] = option(
+        "Rows to keep", Text(), "As COLUMN=VALUE. The others are left out.", (), is_by_column=True
+    )
     hidden_rows: str | None = option("Hidden rows", Choice({"use": "Use", "skip": "Skip"}), "Of a workbook.")
 
     def problems(self) -> Iterator[Problem]:

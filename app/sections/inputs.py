@@ -14,7 +14,7 @@ from .input_tables import reason_by_class, summary_tables
 from .point import Point
 from .section import Context, Section
 
-_GIVEN_AS_NOTICES = ("notices", "has_scores_beyond_limit")  # so JSON's `input` leaves out these fields of a Summary
+_GIVEN_ELSEWHERE = ("notices", "has_scores_beyond_limit", "understood")  # so JSON's `input` leaves out these fields
 
 
 class Inputs(Section):
@@ -64,7 +64,7 @@ def account_of(study: Study, total: float) -> Json:
     positives, _ = design.classes
     account: Json = {"rows": design.cases, "positives": positives.cases, "left_out": summary.left_out if summary else 0}
     if summary:
-        account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_AS_NOTICES}
+        account |= {name: value for name, value in vars(summary).items() if name not in _GIVEN_ELSEWHERE}
         account["group_column"] = summary.group_column
         account["sheet"] = summary.sheet
         account["clusters"] = design.subjects

@@ -5,20 +5,21 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import IO, Any, cast
 from urllib.parse import parse_qsl
 
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import ClientDisconnected
 
-from ..analysis import Analysis
-from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, read_study
+from ..calculators import ANALYZE, WITHOUT_DATA, Calculator, read_study, take_in
 from ..errors import InputError, refusal
 from ..exports.formats import FORMATS, format_for
 from ..files import size_of
 from ..reading.sources.files import Source, distinct_names, may_unpack
 from ..results import Results, analyse
 from ..rules import Switch
+from ..saved.originals import Originals
 from ..settings import MEGABYTE
 from ..stats.bootstrap import on_progress
 from . import context
@@ -35,29 +36,31 @@ def _refused(error: InputError) -> Response:
 
 @blueprint.post(f"/<any({', '.join(WITHOUT_DATA)}):name>")
 def calculate(name: str) -> Response:
-    analysis, format_ = _checked(WITHOUT_DATA[name], _json_options())
-    return _respond(WITHOUT_DATA[name].results(analysis), format_)
+    calculator = WITHOUT_DATA[name]
+    given, _, format_ = _asked_for(calculator, _json_options())
+    return _respond(calculator.results(calculator.check(given)), format_)
 
 
 @blueprint.post("/analyze")
 def analyze() -> Response:
-    settings = context.current().settings
-    request.max_content_length = settings.upload_bytes + MEGABYTE
+    limits = context.current().settings
+    request.max_content_length = limits.upload_bytes + MEGABYTE
     is_multipart = request.mimetype == "multipart/form-data"
     in_body = list(request.form.items(multi=True)) if is_multipart else []
     with _uploads() if is_multipart else _body() as (sources, labels_from):
         if labels_from:
             in_body.append(("labels_from", labels_from))
-        analysis, format_ = _checked(ANALYZE, in_body)
+        given, order, format_ = _asked_for(ANALYZE, in_body)
         size = sum(size_of(cast(IO[bytes], source.content)) for source in sources)
         context.turn_to_read(size, any(map(may_unpack, sources)))
-        study, analysis = read_study(sources, analysis, settings)
-    token = on_progress.set(lambda done, total: context.check_deadline())
-    try:
-        results = analyse(study, analysis, ANALYZE.sections, context.in_turn(study))
-    finally:
-        on_progress.reset(token)
-    return _respond(results, format_)
+        sources, analysis = take_in(sources, given, limits, order=order)
+        study, analysis = read_study(sources, analysis, limits)
+        token = on_progress.set(lambda done, total: context.check_deadline())
+        try:
+            results = analyse(study, analysis, ANALYZE.sections, context.in_turn(study))
+        finally:
+            on_progress.reset(token)
+        return _respond(replace(results, originals=Originals.of(sources)), format_)
 
 
 @contextlib.contextmanager
@@ -102,8 +105,10 @@ def _json_options() -> Iterator[tuple[str, str]]:
                 yield name, str(item)
 
 
-def _checked(calculator: Calculator, in_body: Iterable[tuple[str, str]]) -> tuple[Analysis, str]:
-    """The analysis that the query and the body ask for, and the report's format."""
+def _asked_for(
+    calculator: Calculator, in_body: Iterable[tuple[str, str]]
+) -> tuple[dict[str, list[str]], list[str], str]:
+    """The options in the query and the body, their names in the order given, and the report's format."""
     # Werkzeug groups a query's values by name, which would lose the order in which the tests were named.
     in_query = parse_qsl(request.query_string.decode(errors="replace"), keep_blank_values=True)
     pairs = [(name.replace("-", "_"), text) for name, text in (*in_query, *in_body)]
@@ -113,7 +118,7 @@ def _checked(calculator: Calculator, in_body: Iterable[tuple[str, str]]) -> tupl
         is_bare_switch = not text and option and isinstance(option.rule, Switch)
         given.setdefault(name, []).append("yes" if is_bare_switch else text)
     format_ = format_for(None, given.pop("format", ["json"])[-1] or "json")
-    return calculator.check(given).named_in(name for name, _ in pairs), format_
+    return given, [name for name, _ in pairs], format_
 
 
 def _respond(results: Results, format_: str) -> Response:

@@ -9,10 +9,10 @@ from werkzeug.datastructures import MultiDict
 from ..analysis import Analysis
 from ..cases import LabelCount, sheets_of
 from ..errors import Given, Problem, likely_options
-from ..reading.options import NONE, SEPARATORS
+from ..reading.options import LABEL_LISTS, NONE, SEPARATORS
 from ..reading.proposal.propose import Heading, Proposal
 from ..reading.proposal.roles import ROLES
-from .fitting import LABEL_LISTS, PREDICTION_LISTS
+from .fitting import PREDICTION_LISTS
 
 LOWER = "score_column lower"
 ROLE_TITLES = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..analysis import Analysis
 from ..options import declared
-from ..reading.options import NONE, LayoutOptions
+from ..reading.options import LABEL_LISTS, NONE, LayoutOptions
 from ..reading.proposal.propose import Proposal
 from ..reading.proposal.roles import OPTIONAL_ROLES, ROLES
 from ..sections.calibration import why_not_probabilities
@@ -14,8 +14,7 @@ from ..study import Study
 from ..text import listed, quoted
 from .address import PER_TEST_OPTIONS, stated_tests
 
-# The option that lists the labels, or the predictions, on each side.
-LABEL_LISTS = {"positive": "positive", "negative": "negative", "left out": "ignore_label"}
+# The option that lists the predictions on each side.
 PREDICTION_LISTS = {"positive": "predicted_positive", "negative": "predicted_negative", "left out": "ignore_prediction"}
 # Answers that hold only for the columns that were asked about.
 WAIVERS = (
@@ -29,16 +28,6 @@ WAIVERS = (
 )
 JOIN_OPTIONS = ("labels_from", "labels_sheet", "join_on")
 _ESSENTIAL_ROLES = ("label_column", "positives_column", "negatives_column")
-
-
-def pinned(analysis: Analysis, proposal: Proposal) -> Analysis:
-    """With the proposed roles and sides stated, so that no change to the data can move them unnoticed."""
-    roles = {role: references for role, references in proposal.roles.items() if references}
-    analysis = analysis.changing(**roles, exact_labels=None)
-    for side, name in LABEL_LISTS.items():
-        shown = [label.label for label in proposal.labels if label.side == side]
-        analysis = analysis.changing(**{name: list(dict.fromkeys((*analysis.value(name), *shown)))})
-    return analysis
 
 
 def absent_columns(analysis: Analysis, proposal: Proposal) -> dict[str, list[str]]:

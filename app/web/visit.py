@@ -12,12 +12,13 @@ from ..errors import InputError, Problem
 from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal
 from ..results import Results, analyse
+from ..saved.keywords import pinned
 from ..sections.section import Cost, Section, Task
 from ..stats.bootstrap import on_progress
 from ..study import Study
 from . import context
 from .address import Address
-from .fitting import Fitting, pinned
+from .fitting import Fitting
 from .forms import OptionsForm, form_for
 from .pages import BANDS, CALIBRATION, GROUPS, TABS, Page
 from .stored_study import StudyKey, read_once
@@ -69,7 +70,7 @@ class Visit:
     @property
     def pinned_analysis(self) -> Analysis:
         """For a change to the data: with what the user has seen results for stated as their choice."""
-        return pinned(self.analysis, self.proposal) if self.proposal and self.is_settled else self.analysis
+        return pinned(self.analysis, self.proposal.understood) if self.proposal and self.is_settled else self.analysis
 
     @property
     def way_back(self) -> str:

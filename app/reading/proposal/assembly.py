@@ -22,7 +22,7 @@ from ...cases import (
     kept,
     sheets_of,
 )
-from ...errors import Notice, refusal
+from ...errors import Given, Notice, refusal
 from ...stats.counts import Floats
 from ...text import clipped, quoted
 from ..codes import encode
@@ -37,9 +37,9 @@ from .sorting import Sorting
 _DECIMALS = 15  # as many as a float holds of a number below 1
 
 
-def assemble(rows: Rows, sorting: Sorting, source: str) -> Cases:
+def assemble(rows: Rows, sorting: Sorting, source: str, understood: Given) -> Cases:
     """The cases, once there are no doubts."""
-    summary = _summary(rows, sorting, source)
+    summary = replace(_summary(rows, sorting, source), understood=understood)
     label_column = rows.roles.first("label_column")
     if not label_column:
         return _of_class_columns(rows, summary)

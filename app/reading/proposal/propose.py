@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ...cases import Cases, Join, LabelCount, Part, origin_in_words, sheets_of
-from ...errors import InputError, Problem, TooLarge
+from ...errors import Given, InputError, Problem, TooLarge
 from ...settings import Limits
 from ...text import clipped
 from .. import names
 from ..formats.cells import as_text
 from ..formats.workbook import other_sheets
-from ..options import ReadOptions
+from ..options import LABEL_LISTS, ReadOptions
 from ..table import DataTable, Provenance, Wanted
 from .assembly import assemble
 from .categories import tidy
@@ -60,6 +60,7 @@ class Proposal:
     join: Join | None
     sheets: tuple[str, ...]
     has_unlabelled: bool
+    understood: Given  # as for a Summary
 
     @property
     def origin(self) -> str:
@@ -102,6 +103,7 @@ def propose(table: DataTable, source: str, options: ReadOptions, limits: Limits)
         join=table.join,
         sheets=table.sheets,
         has_unlabelled=bool(reading.sorting and len(reading.sorting.unlabelled)),
+        understood=reading.understood,
     )
     cases = None if reading.doubts else reading.cases(source)
     return proposal, cases
@@ -178,7 +180,17 @@ class _Reading:
     def cases(self, source: str) -> Cases:
         assert self.rows
         assert self.sorting
-        return assemble(self.rows, self.sorting, source)
+        return assemble(self.rows, self.sorting, source, self.understood)
+
+    @property
+    def understood(self) -> Given:
+        """The options that state each column's role and each label's side."""
+        taken = self.roles.taken.items()
+        options = {role: tuple(column.reference for column in columns) for role, columns in taken if columns}
+        labels = self.sorting.labels.counts if self.sorting else ()
+        for side, name in LABEL_LISTS.items():
+            options[name] = tuple(label.label for label in labels if label.side == side)
+        return options
 
 
 def _with_rare_values(columns: list[DataColumn], table: DataTable) -> list[DataColumn]:

@@ -18,6 +18,8 @@ from ...text import clipped, quoted
 from ..formats.opening import is_packed, read_within
 
 MOST_FILES = 1_000
+FOLDER_MARK = "_folder"  # a member of an archive that stands for a folder, whose files were given to be pooled
+ZIP_DAMAGE = (zipfile.BadZipFile, EOFError, zlib.error, ValueError, NotImplementedError, OSError)
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _UNPACKS_PAST = "The archive unpacks to more than"
 _DAMAGED = "This archive is damaged or incomplete. Pack it again, or use the file inside."
@@ -47,6 +49,10 @@ class Source:
     def is_file(self) -> bool:
         return isinstance(self.content, Path) or hasattr(self.content, "readline")
 
+    @property
+    def is_one_file(self) -> bool:
+        return self.is_file and not (isinstance(self.content, Path) and self.content.is_dir())
+
 
 def distinct_names(names: Iterable[str]) -> list[str]:
     """The names, with a number after each that repeats an earlier one."""
@@ -67,7 +73,7 @@ def files_in(source: Source, limits: Limits) -> list[Source]:
         return [source]
     if isinstance(source.content, Path) and source.content.is_dir():
         return _in_folder(source, source.content)
-    source = replace(source, content=_rereadable(source.content, limits))
+    source = replace(source, content=rereadable(source.content, limits))
     if _start_of(source.content).startswith(b"PK\x03\x04"):
         return _in_zip(source, limits)
     return [source]
@@ -90,7 +96,7 @@ def unpacked(content: Path | IO[bytes], limits: Limits) -> Path | IO[bytes]:
         raise refusal(_DAMAGED) from None
 
 
-def _rereadable(content: Path | IO[Any], limits: Limits) -> Path | IO[bytes]:
+def rereadable(content: Path | IO[Any], limits: Limits) -> Path | IO[bytes]:
     """A pipe, a file of text, or one that has been read in part, is copied."""
     if isinstance(content, Path):
         if content.is_file():
@@ -126,13 +132,18 @@ def _in_folder(source: Source, folder: Path) -> list[Source]:
     for name, message in _NOT_JUST_PARTS.items():
         if (folder / name).is_dir():
             raise refusal(message)
+    return _as_files(source, paths_in_folder(folder))
+
+
+def paths_in_folder(folder: Path) -> dict[Path, Path]:
+    """Each file of data, by its path inside the folder."""
     found = {}
     for path in folder.rglob("*"):
         inside = path.relative_to(folder)
         if _is_data(inside) and path.is_file():
             found[inside] = path
             _check_number(len(found))
-    return _as_files(source, found)
+    return found
 
 
 def _in_zip(source: Source, limits: Limits) -> list[Source]:
@@ -150,29 +161,30 @@ def _in_zip(source: Source, limits: Limits) -> list[Source]:
             if any(name in path.parts for path in paths):
                 raise refusal(message)
         wanted = {path: member for path, member in zip(paths, members, strict=True) if _is_data(path)}
-        _check_members(wanted, limits)
+        check_members(list(wanted.values()), limits)
+        # Other files may be a training set and a test set, which nobody has asked to pool.
+        are_parts = FOLDER_MARK in archive.namelist() or all(path.name.startswith("part") for path in wanted)
+        if len(wanted) > 1 and not are_parts:
+            names = quoted([str(path) for path in wanted])
+            raise refusal(f"This archive holds several files: {names}. Unpack it, and choose those that you want.")
         try:
-            return _as_files(source, {path: _copy_member(archive, member, limits) for path, member in wanted.items()})
+            return _as_files(source, {path: copy_member(archive, member, limits) for path, member in wanted.items()})
         except (zipfile.BadZipFile, EOFError, zlib.error):
             raise refusal(_DAMAGED) from None
 
 
-def _copy_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) -> io.BytesIO:
+def copy_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: Limits) -> io.BytesIO:
     with archive.open(member) as file:
         return _copy_within(file, limits)
 
 
-def _check_members(members: Mapping[PurePosixPath, zipfile.ZipInfo], limits: Limits) -> None:
+def check_members(members: Sequence[zipfile.ZipInfo], limits: Limits) -> None:
     _check_number(len(members))
-    # Other files may be a training set and a test set, which nobody has asked to pool.
-    if len(members) > 1 and not all(path.name.startswith("part") for path in members):
-        names = quoted([str(path) for path in members])
-        raise refusal(f"This archive holds several files: {names}. Unpack it, and choose those that you want.")
-    for member in members.values():
+    for member in members:
         if member.flag_bits & _ENCRYPTED or member.compress_type not in _USUAL_COMPRESSIONS:
             raise refusal("This archive has a password or an unusual compression. Unpack it and use the file inside.")
     # zipfile gives no more of a member than its stated size.
-    limits.check_size(sum(member.file_size for member in members.values()), _UNPACKS_PAST)
+    limits.check_size(sum(member.file_size for member in members), _UNPACKS_PAST)
 
 
 def _is_data(path: PurePath) -> bool:

@@ -32,6 +32,10 @@ def sources_of(data: Sequence[Any], labels: Any = None) -> tuple[list[Source], s
     return sources, None if labels_place is None else names[labels_place]
 
 
+def settings_source(path: str | os.PathLike[str] | None) -> Source | None:
+    return None if path is None else Source(Path(path).name, Path(path).expanduser())
+
+
 def _content_of(given: Any, keyword: str) -> Any:
     if isinstance(given, str | os.PathLike):
         return Path(given).expanduser()

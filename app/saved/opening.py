@@ -1,0 +1,119 @@
+"""Tells saved files from data among what a user gives, and lays their options over the saved ones."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..analysis import TEST_ROLES, Analysis
+from ..errors import InputError, refusal
+from ..options import OptionSet
+from ..reading.sources.files import Source, rereadable
+from ..settings import Limits
+from ..text import quoted
+from .archive import holds_settings, unpacked_analysis
+from .keywords import Keywords
+from .settings_file import keywords_in
+
+SETTINGS_ENDING = ".toml"
+ARCHIVE_ENDING = ".fourfold"
+
+
+@dataclass(frozen=True)
+class Received:
+    data: list[Source]
+    saved: Analysis | None = None
+
+
+def received(
+    sources: Sequence[Source], kinds: tuple[type[OptionSet], ...], limits: Limits, settings: Source | None = None
+) -> Received:
+    """The data and any saved analysis. Of `settings`, only the settings are taken, even if it has data too."""
+    data = [_ready_if_a_stream(source, limits) for source in sources]
+    saved_files = [source for source in data if _is_archive(source) or _has_ending(source, SETTINGS_ENDING)]
+    data = [source for source in data if all(source is not saved for saved in saved_files)]
+    archives = [source for source in saved_files if _is_archive(source)]
+    if archives and len(archives) + len(data) > 1:
+        raise refusal(
+            f"{quoted(archives[0].name)} holds its own data, so open it by itself. For other data, save its settings"
+            " alone and give those with them."
+        )
+    settings_files = [source for source in saved_files if not _is_archive(source)]
+    if settings:
+        settings_files.append(replace(settings, content=rereadable(settings.content, limits)))
+    if len(settings_files) > 1:
+        raise refusal(f"Give one file of settings, not {quoted([source.name for source in settings_files])}.")
+
+    saved = None
+    if archives:
+        keywords, data = unpacked_analysis(archives[0], limits)
+        saved = _checked(keywords, kinds, archives[0].name)
+    if settings_files:  # they take the place of an archive's own
+        saved = _checked(_keywords_in(settings_files[0], limits), kinds, settings_files[0].name)
+    return Received(data, saved)
+
+
+def _ready_if_a_stream(source: Source, limits: Limits) -> Source:
+    """So that it can be looked into, and saved with the analysis after it has been read."""
+    if not source.is_one_file:
+        return source
+    return replace(source, content=rereadable(source.content, limits))
+
+
+def _has_ending(source: Source, ending: str) -> bool:
+    return source.is_one_file and source.name.lower().endswith(ending)
+
+
+def _is_archive(source: Source) -> bool:
+    if not source.is_one_file:
+        return False
+    is_archive = _has_ending(source, ARCHIVE_ENDING) or holds_settings(source.content)
+    if not isinstance(source.content, Path):
+        source.content.seek(0)
+    return is_archive
+
+
+def _keywords_in(source: Source, limits: Limits) -> Keywords:
+    if _is_archive(source):
+        return unpacked_analysis(source, limits, with_data=False)[0]
+    content = source.content
+    with content.open("rb") if isinstance(content, Path) else contextlib.nullcontext(content) as file:
+        return keywords_in(file, source.name)
+
+
+def _checked(keywords: Keywords, kinds: tuple[type[OptionSet], ...], name: str) -> Analysis:
+    """Options that conflict are left for later, since the user's own may settle them."""
+    analysis = Analysis.draft(kinds, keywords)
+    if problems := [*analysis.unknown(keywords), *analysis.faults()]:
+        said = f"In the settings of {quoted(name)}, under"
+        raise InputError(
+            *(replace(fault, field="data", message=f"{said} {fault.field}: {fault.message}") for fault in problems)
+        )
+    return analysis
+
+
+def overruled(saved: Analysis | None, given: Analysis) -> Analysis:
+    """Each given option replaces the saved one. One that is given for some tests by name leaves the others' alone."""
+    if saved is None:
+        return given
+    analysis = replace(saved, entries={**saved.entries, **given.entries})
+    if given.naming_order:
+        analysis = replace(analysis, naming_order=given.naming_order)
+    tests = _tests_of(analysis)
+    dropped_tests = _tests_of(saved) - tests
+    has_new_test = bool(tests - _tests_of(saved))
+    for name, option in analysis.options.items():
+        own = given.entries.get(name, ())
+        if not option.is_per_test or any(entry.test is None for entry in own):
+            continue
+        replaced = {entry.test for entry in own}
+        # A new test may be a dropped one under another name, so unless its value is given, that is left to be asked.
+        if own or not has_new_test:
+            replaced |= dropped_tests
+        kept = [entry for entry in saved.entries.get(name, ()) if entry.test not in replaced]
+        analysis = analysis.with_entries(name, [*kept, *own])
+    return analysis
+
+
+def _tests_of(analysis: Analysis) -> set[str]:
+    return {reference for role in TEST_ROLES for reference in analysis.value(role)}
