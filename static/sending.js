@@ -14,9 +14,11 @@ const UPLOAD_FORMS = "form[data-upload-mb]";
 
 // With both rows and a file, the form shows which it will use: the one that was touched last.
 function showSource(touchedLast) {
-  const fileName = [...byId("file").files].map((file) => file.name).join(", ") || byId("kept")?.dataset.name;
+  const names = [...byId("file").files].map((file) => file.name);
+  const namesOfData = names.filter((name) => !name.toLowerCase().endsWith(".toml")); // settings go with either source
+  const fileName = namesOfData.join(", ") || byId("kept")?.dataset.name;
   const hasBoth = Boolean(fileName) && byId("paste").value.trim() !== "";
-  byId("remove-file").hidden = !fileName;
+  byId("remove-file").hidden = !fileName && !names.length;
   byId("file-name").textContent = fileName ?? "";
   byId("use").hidden = !hasBoth;
   byId("use").disabled = !hasBoth;

@@ -30,15 +30,15 @@ def received(
 ) -> Received:
     """The data and any saved analysis. Of `settings`, only the settings are taken, even if it has data too."""
     data = [_ready_if_a_stream(source, limits) for source in sources]
-    saved_files = [source for source in data if _is_archive(source) or _has_ending(source, SETTINGS_ENDING)]
+    saved_files = [source for source in data if is_archive(source) or _has_ending(source, SETTINGS_ENDING)]
     data = [source for source in data if all(source is not saved for saved in saved_files)]
-    archives = [source for source in saved_files if _is_archive(source)]
+    archives = [source for source in saved_files if is_archive(source)]
     if archives and len(archives) + len(data) > 1:
         raise refusal(
             f"{quoted(archives[0].name)} holds its own data, so open it by itself. For other data, save its settings"
             " alone and give those with them."
         )
-    settings_files = [source for source in saved_files if not _is_archive(source)]
+    settings_files = [source for source in saved_files if not is_archive(source)]
     if settings:
         settings_files.append(replace(settings, content=rereadable(settings.content, limits)))
     if len(settings_files) > 1:
@@ -64,17 +64,17 @@ def _has_ending(source: Source, ending: str) -> bool:
     return source.is_one_file and source.name.lower().endswith(ending)
 
 
-def _is_archive(source: Source) -> bool:
+def is_archive(source: Source) -> bool:
     if not source.is_one_file:
         return False
-    is_archive = _has_ending(source, ARCHIVE_ENDING) or holds_settings(source.content)
+    answer = _has_ending(source, ARCHIVE_ENDING) or holds_settings(source.content)
     if not isinstance(source.content, Path):
         source.content.seek(0)
-    return is_archive
+    return answer
 
 
 def _keywords_in(source: Source, limits: Limits) -> Keywords:
-    if _is_archive(source):
+    if is_archive(source):
         return unpacked_analysis(source, limits, with_data=False)[0]
     content = source.content
     with content.open("rb") if isinstance(content, Path) else contextlib.nullcontext(content) as file:

@@ -17,6 +17,7 @@ from . import (
     errors,
     guide_views,
     intake_views,
+    save_views,
     security,
     source_views,
     template_helpers,
@@ -34,6 +35,7 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
     templating.configure(app.jinja_env)
     template_helpers.init_app(app, settings)
     app.add_template_global(derivation_choices)
+    app.add_template_global(save_views.code_for)
     security.init_app(app, settings)
     context.init_app(app, settings, is_temporary)
     errors.init_app(app)
@@ -44,6 +46,7 @@ def build(settings: Settings | None, is_temporary: bool) -> Flask:
         dataset_views.blueprint,
         change_views.blueprint,
         source_views.blueprint,
+        save_views.blueprint,
         guide_views.blueprint,
         api.blueprint,
     ):

@@ -27,8 +27,8 @@ def rendered(results: Results, format_: str) -> Iterable[bytes]:
     return [shared.printers.pdf_of(html_of(results), shared.settings.job_seconds)]
 
 
-def report_download(results: Results, format_: str) -> Response:
-    return attachment(rendered(results, format_), FORMATS[format_].media_type, f"report.{format_}")
+def report_download(results: Results, format_: str, name: str = "report") -> Response:
+    return attachment(rendered(results, format_), FORMATS[format_].media_type, f"{name}.{format_}")
 
 
 def chart_download(results: Results, name: str, format_: str) -> Response:

@@ -2,18 +2,20 @@
 
 import contextlib
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from flask_wtf import FlaskForm
 from flask_wtf.file import MultipleFileField
 from wtforms import HiddenField, TextAreaField
 
+from ..analysis import Analysis
 from ..calculators import ANALYZE
 from ..errors import InputError, refusal
 from ..files import size_of
-from ..reading.sources.files import distinct_names
+from ..reading.sources.files import Source, distinct_names
+from ..saved.opening import is_archive, received
 from . import context, errors
 from .forms import Texts, form_class
 from .store import NotKept, Origin, OverShare, StoredDataset
@@ -21,6 +23,9 @@ from .store import NotKept, Origin, OverShare, StoredDataset
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
 MOST_FILES = 100
+# How the names of typed rows start.
+PASTED = "Pasted data"
+EXAMPLE = "Example: "
 PREVIEW_BYTES = 1_000
 PREVIEW_LINES = 5
 _OptionFields: Any = form_class(ANALYZE.kinds)
@@ -35,6 +40,8 @@ class IntakeForm(FlaskForm, _OptionFields):
 
     kept_data: StoredDataset | None = None
     kept_preview = ""
+    saved: Analysis | None = None  # from a saved file among the uploads
+    uploads: Sequence[Source] = ()  # the data among them
     status = 422  # of the page that shows its errors
 
     @classmethod
@@ -56,9 +63,10 @@ class IntakeForm(FlaskForm, _OptionFields):
         if "csrf_token" in self.errors:
             self.form_errors = [errors.STALE_FORM]
         try:
+            self._sort_uploads()
             stored = self._store(earlier)
         except InputError as error:
-            self.file.errors = [error.problems[0].message]
+            self.file.errors = [problem.message for problem in error.problems]
         except NotKept:
             self.paste.errors = ["The data that you sent earlier are no longer kept. Paste or choose them again."]
         except (OSError, OverShare) as error:
@@ -66,14 +74,35 @@ class IntakeForm(FlaskForm, _OptionFields):
             self.paste.errors = [message]
         else:
             if stored is None:
-                self.paste.errors = ["There is no data. Paste labels and scores, or choose a file."]
+                self._ask_for_data()
                 return None
-            if self.rows and self.file.data and not self.use.data:
+            if self.rows and self.uploads and not self.use.data:
                 self.use.errors = ["There are both rows and a file. Choose which to use."]
             elif is_valid:
                 return stored
-            self.show_data(stored)
+            if self.saved:  # keeping only its data would lose the settings unnoticed
+                self.file.errors = ["Choose the saved file again, with any data that go with it."]
+            else:
+                self.show_data(stored)
         return None
+
+    def _ask_for_data(self) -> None:
+        if self.saved:
+            self.file.errors = ["Settings hold no rows. Choose them together with the data."]
+        else:
+            self.paste.errors = ["There is no data. Paste labels and scores, or choose a file."]
+
+    def _sort_uploads(self) -> None:
+        uploads = self.file.data or []
+        check_files(len(uploads), sum(size_of(upload.stream) for upload in uploads))
+        names = distinct_names(upload.filename for upload in uploads)
+        sources = [Source(name, upload.stream) for name, upload in zip(names, uploads, strict=True)]
+        if any(map(is_archive, sources)):
+            context.turn_to_read(0, is_packed=True)
+        files = received(sources, ANALYZE.kinds, context.current().settings)
+        context.end_turns()  # reading them may need another lane
+        self.uploads = files.data
+        self.saved = files.saved
 
     def show_data(self, stored: StoredDataset) -> None:
         """A small paste comes back to be edited. Anything else is named, and used again unless replaced."""
@@ -94,19 +123,20 @@ class IntakeForm(FlaskForm, _OptionFields):
     def _store(self, earlier: StoredDataset | None) -> StoredDataset | None:
         shared = context.current()
         family = earlier.family if earlier else (self.family.data or "")[:32]
-        uploads = self.file.data
+        uploads = self.uploads
         # Rows typed under the name of a stored file replace it, as the form says.
         has_file = uploads or (self.kept.data and self.use.data == "file")
         if self.rows and (self.use.data == "paste" or not has_file):
             rows = io.BytesIO(self.rows.encode())
             if earlier and earlier.origin.is_editable and earlier.origin.added:  # an edit leaves the added files
                 return stored_again(earlier, earlier.origin, {earlier.origin.name: rows})
-            return shared.store.add(context.sender(), [rows], Origin("Pasted data", is_editable=True, family=family))
+            return shared.store.add(context.sender(), [rows], Origin(PASTED, is_editable=True, family=family))
         if uploads:
-            streams = [upload.stream for upload in uploads]
+            streams = [cast(IO[bytes], upload.content) for upload in uploads]
             check_files(len(streams), sum(map(size_of, streams)))
-            name, *added = distinct_names(upload.filename for upload in uploads)
-            origin = Origin(name, is_editable=False, added=added, family=family)
+            name, *added = (upload.name for upload in uploads)
+            was_typed = self.saved is not None and name.startswith((PASTED, EXAMPLE))
+            origin = Origin(name, is_editable=was_typed, added=added, family=family)
             return shared.store.add(context.sender(), streams, origin, self.rows)
         return shared.store.open(context.owner(), self.kept.data) if self.kept.data else None
 

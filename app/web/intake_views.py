@@ -13,9 +13,10 @@ from . import context
 from .address import Address
 from .examples import EXAMPLES
 from .forms import drafted
-from .intake_form import IntakeForm
+from .intake_form import EXAMPLE, IntakeForm
 from .moving_on import redirect_to
 from .preferences import query_with_preferences
+from .reopening import reopen
 from .store import Origin
 from .tokens import allow_upload, require_token
 
@@ -40,6 +41,8 @@ def submit() -> ResponseReturnValue:
     stored = form.accept()
     if stored is None:
         return start_page(form), form.status
+    if form.saved:
+        return reopen(stored, form.saved)
     return redirect_to(Address(stored, _first_analysis(request.form.to_dict(flat=False))))
 
 
@@ -47,7 +50,7 @@ def submit() -> ResponseReturnValue:
 def example() -> ResponseReturnValue:
     require_token()
     chosen = EXAMPLES.get(request.form.get("example", "")) or abort(404)
-    origin = Origin(f"Example: {chosen.title}", is_editable=True)
+    origin = Origin(EXAMPLE + chosen.title, is_editable=True)
     stored = context.current().store.add(context.sender(), [io.BytesIO(chosen.text().encode())], origin)
     return redirect_to(Address(stored, _first_analysis(chosen.options), is_checked=True))
 

@@ -40,6 +40,7 @@ class Page:
     applies: Callable[[Study, Scored], bool] = lambda study, score: True
     uses_threshold: bool = True
     is_for_every_score: bool = False
+    needs_whole_analysis: bool = False  # so half of a pair of options is an error here too
 
     @property
     def sections(self) -> list[type[Section]]:
@@ -97,7 +98,8 @@ CALIBRATION = Page(
     uses_threshold=False,
 )
 PAPER = Page("paper", "For a paper", OF_CASES, is_for_every_score=True)
+SAVE = Page("save", "Save", is_for_every_score=True, needs_whole_analysis=True)
 DATA = Page("data", "Data", uses_threshold=False)
-TABS = (RESULTS, CHOOSE, COMPARE, GROUPS, BANDS, CALIBRATION, PAPER)
+TABS = (RESULTS, CHOOSE, COMPARE, GROUPS, BANDS, CALIBRATION, PAPER, SAVE)
 PAGES = {page.key: page for page in (*TABS, DATA)}
 DOWNLOAD = Page("results", "Results", OF_CASES, is_for_every_score=True)  # it has everything that was asked for

@@ -16,6 +16,7 @@ from .intake_form import IntakeForm, check_files, stored_again
 from .intake_views import start_page
 from .moving_on import carried_over, carried_to_new_data, go_on, proposal_for
 from .pages import DATA, GROUPS, RESULTS
+from .reopening import reopen
 from .store import Origin, StoredDataset
 from .tokens import allow_upload, require_token
 from .visit import Visit
@@ -39,6 +40,8 @@ def replace_data(dataset: str, reading: str) -> ResponseReturnValue:
     stored = form.accept(visit.address.stored)
     if stored is None:
         return start_page(form, visit.address.links.to(".replace_data")), form.status
+    if form.saved:
+        return reopen(stored, form.saved)
     fitting = carried_to_new_data(visit.pinned_analysis, visit.proposal, stored)
     gone = [name for name in visit.address.stored.origin.added if name not in stored.origin.names]
     if gone:

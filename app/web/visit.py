@@ -13,6 +13,7 @@ from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal
 from ..results import Results, analyse
 from ..saved.keywords import pinned
+from ..saved.originals import Originals
 from ..sections.section import Cost, Section, Task
 from ..stats.bootstrap import on_progress
 from ..study import Study
@@ -97,14 +98,16 @@ class Visit:
         """Of data without doubts. A bad option ends the request with the page that says so."""
         assert self.study
         # Half of a pair, such as one of the two costs, waits on its own page and blocks no other.
-        self.form.show(problem for problem in self.analysis.conflicts() if problem.field in self.page.fields)
+        for problem in self.analysis.conflicts():
+            if self.page.needs_whole_analysis or problem.field in self.page.fields:
+                self.form.show([problem])
         if not self.form.errors:
             only_score = None if self.page.is_for_every_score else self.address.focus
             token = on_progress.set(self._note_progress)
             try:
                 sections = self.page.sections_for(self.analysis)
                 results = analyse(self.study, self.analysis, sections, self._run, only_score)
-                return replace(results, focus=self.address.focus)
+                return replace(results, focus=self.address.focus, originals=Originals.of(self.address.stored.sources))
             except InputError as error:
                 self.form.show(error.problems)
             finally:
