@@ -78,14 +78,19 @@ def test_the_how_tos_commands(tmp_path):
     (tmp_path / "judged.csv").write_text(EXAMPLES["judge"].text())
     week = {"label": labels, "champion": a, "challenger": b, "sample_weight": 20 - 19 * labels, "week": row % 3}
     pl.DataFrame(week).write_parquet(tmp_path / "week.parquet")
+    pl.DataFrame(week | {"challenger": a + labels}).write_parquet(tmp_path / "next.parquet")
     loans = {"default": labels, "points": 900 - 500 * a, "sample": np.where(row < 30, "development", "later")}
     pl.DataFrame(loans).write_csv(tmp_path / "loans.csv")
-    rates, _, weekly, _, judged = (
+    rates, _, _, weekly, _, judged = (
         subprocess.check_output(command.replace("fourfold", FOURFOLD), shell=True, cwd=tmp_path)
         for command in blocks("how-to", "sh")
     )
     assert (b"9.17%" in rates, len(json.loads(weekly)["groups"])) == (True, 3)
     assert "higher in “version 2”" in json.loads(judged)["prevalence_verdict"]
+    pl.DataFrame(week | {"champion": b + labels}).write_parquet(tmp_path / "next.parquet")
+    gate = blocks("how-to", "sh")[3].replace("fourfold", FOURFOLD)
+    worse = subprocess.run(gate, shell=True, cwd=tmp_path, capture_output=True, check=False)
+    assert (worse.returncode, json.loads(worse.stdout)["passed"]) == (1, False)
     assert {"paper.docx", "scorecard.pdf"} <= {path.name for path in tmp_path.iterdir()}
 
 
@@ -150,3 +155,10 @@ def test_each_makefile_target_installs_an_extra_that_exists_and_is_run_by_ci():
     needs = dict(re.findall(r"^(\w+): \.venv/has-(\w+)", makefile, re.MULTILINE))
     assert set(needs.values()) <= project["project"]["optional-dependencies"].keys()
     assert set(re.findall(r"^make (\w+)", (ROOT / ".ci" / "run").read_text(), re.MULTILINE)) == needs.keys()
+
+
+def test_the_settings_example(tmp_path):
+    (tmp_path / "s.toml").write_text(*blocks("saving", "toml"))
+    rows = "outcome,hb,ferritin\nanaemic,9,5\nanaemic,12,8\nwell,13,60\nwell,10,90\n"
+    tests = analyse(rows, settings=tmp_path / "s.toml").scores
+    assert (tests["hb"].counts, tests["ferritin"].threshold.value) == ((1, 1, 1, 1), 8)

@@ -51,7 +51,7 @@ def settled(page):
     page.wait_for_selector("#main:not([aria-busy=true])")
 
 
-def copied_link(page):
+def copied(page, button):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.locator("[data-copy-link]").click()
+    page.get_by_role("button", name=button).click()
     return page.evaluate("navigator.clipboard.readText()")

@@ -7,13 +7,16 @@ screen, a fresh load of its address and the CSV must all be those of exactly the
 import copy
 import random
 import re
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import fourfold
-from tests.browser.steps import back, confirm, copied_link, download, open_data, open_view, press, settled
+from benchmarks.serving import FOURFOLD
+from tests.browser.steps import back, confirm, copied, download, open_data, open_view, press, settled
 from tests.support import analyse, as_text, export, two_scores
 
 TESTS = ("risk", "hb")
@@ -93,7 +96,7 @@ class DatasetWalk:
             self.page.locator("#scores a:not([aria-current])").click()
 
     def open_another_view(self):
-        views = ("Results", "Choose a threshold", "Compare", "Groups", "Bands", "For a paper")
+        views = ("Results", "Choose a threshold", "Compare", "Groups", "Bands", "For a paper", "Save")
         open_view(self.page, self.rng.choice([view for view in views if view != self.view]))
 
     def change_a_setting(self):
@@ -144,6 +147,26 @@ class DatasetWalk:
         press(self.page, "Calculate Now")
         self.steps_to_undo = -1  # Back would lead to the Data page, which has no figures
 
+    def keep_it_in_every_way(self):
+        """The copied command, the copied Python and both saved files must give the report that the page downloads."""
+        self.go_to("Save")
+        self.type_a_threshold()
+        self.check()
+        page = self.page
+        on_screen = download(page, "Download CSV")
+        with page.expect_download() as rows:
+            page.get_by_role("link", name="download them as data.csv").click()
+        rows.value.save_as("data.csv")
+        Path("a.toml").write_bytes(download(page, "Save the settings"))
+        Path("a.fourfold").write_bytes(download(page, "Save with the data"))
+        command = copied(page, "Copy as command").replace("fourfold", FOURFOLD, 1)
+        subprocess.run(f"{command} --output b.fourfold", shell=True, check=False)  # an unmet criterion exits with 1
+        names = {}
+        exec(copied(page, "Copy as Python"), names)
+        reports = [fourfold.analyze(files) for files in ("a.fourfold", "b.fourfold", ["data.csv", "a.toml"])]
+        for report in (*reports, names["report"]):
+            assert export(report.scores[self.test], "csv").replace(b"data.csv", b"Pasted data") == on_screen
+
     def reload(self):
         self.page.reload()
 
@@ -169,6 +192,7 @@ class DatasetWalk:
         choose_on_a_site,
         set_the_reference,
         add_a_row,
+        keep_it_in_every_way,
         reload,
         go_back,
         go_back,
@@ -197,7 +221,8 @@ class DatasetWalk:
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_a_datasets_screen_address_and_csv_always_agree_with_what_was_chosen(open_page, seed):
+def test_a_datasets_screen_address_and_csv_always_agree_with_what_was_chosen(open_page, seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     walk = DatasetWalk(open_page("/dataset"), seed)
     walk.check()
     for step in walk.rng.sample(DatasetWalk.STEPS * 2, 2 * len(DatasetWalk.STEPS)):
@@ -230,7 +255,7 @@ def test_a_calculators_screen_address_link_and_csv_always_agree_with_what_was_ty
             with page.expect_event("load"):
                 back(page)
             typed = typed_at[page.url]
-        link = copied_link(page)  # before the figures have caught up
+        link = copied(page, "Copy link")  # before the figures have caught up
         settled(page)
         typed_at[page.url] = typed
         assert download(page, "Download CSV") == export(calculate(**typed), "csv")

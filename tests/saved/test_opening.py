@@ -10,7 +10,7 @@ import pytest
 import fourfold
 from fourfold.calculators import ANALYZE
 
-FORMAT_1 = Path(__file__).parent / "format_1"
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format_1"
 ROWS = "outcome,a,b\nill,9,1\nill,7,6\nwell,6,2\nill,4,3\nwell,2,8\nwell,1,7\n"
 TWO_TESTS = {"positive": "ill", "score_column": ["a", "b"], "threshold": {"a": 4, "b": 3}, "direction": {"b": "lower"}}
 

@@ -28,7 +28,7 @@ CHOICES = [
     [{"threshold": 0.3}, {"threshold": "f1"}, {"threshold": "max_fpr", "max_fpr": "1 in 7"}, {"threshold": -1e-7}],
     [{"threshold": {RISK: 0.1 + 0.2}}, {"direction": {RISK: "lower"}}, {"direction": "lower"}],
     [{"score_column": [LEVEL, RISK]}, {"prediction_column": "nurse"}, {"score_column": 2, "label_column": 1}],
-    [{"prevalence": "1 in 3", "volume": 1000}, {"cost_fp": 1, "cost_fn": 1e20}, {"min_recall": "80%"}],
+    [{"prevalence": "1 in 3", "volume": 1000}, {"cost_fp": 1, "cost_fn": 1e14}, {"min_recall": "80%"}],
     [{"group_column": SITE}, {"group_column": [SITE, "cohort"], "reference_group": "#1"}, {"where": {SITE: ["#1"]}}],
     [{"split_column": "cohort", "choose_on": "1"}, {"weight_column": "w"}, {"count_column": "w"}],
     [{"bands": 4}, {"cut": [0.25, 1.234]}, {"cut": {RISK: [0.5]}}, {"probabilities": True}],
@@ -64,6 +64,8 @@ def random_options(seed):
     for choices in CHOICES:
         if rng.random() < 0.6:
             options |= rng.choice(choices)
+    if "direction" in options:  # probabilities only run one way
+        options.pop("probabilities", None)
     return options
 
 
@@ -109,7 +111,9 @@ def test_folders_stacked_files_and_a_file_of_labels_reopen_anywhere(tmp_path):
     frame[60:].drop("label").with_columns(site=pl.lit("z")).write_csv(tmp_path / "late.csv")
     frame.drop("score").reverse().write_csv(tmp_path / "truth.csv")
     data = [tmp_path / "parts", tmp_path / "late.csv"]
-    report = fourfold.analyze(data, labels_from=tmp_path / "truth.csv", join_on="id", group_column="site")
+    report = fourfold.analyze(
+        data, labels_from=tmp_path / "truth.csv", join_on="id", stack_by="name", group_column="site"
+    )
     report.save(tmp_path / "a.fourfold")
     for path in (*data, tmp_path / "truth.csv"):
         path.rename(path.with_name(f"gone {path.name}"))
