@@ -18,14 +18,11 @@ from ..reading.sources.files import Source, distinct_names
 from ..saved.opening import is_archive, received
 from . import context, errors
 from .forms import Texts, form_class
-from .store import NotKept, Origin, OverShare, StoredDataset
+from .store import PASTED, NotKept, Origin, OverShare, StoredDataset
 
 # Browsers take seconds to lay out a megabyte in a text area.
 MOST_EDITABLE_BYTES = 200_000
 MOST_FILES = 100
-# How the names of typed rows start.
-PASTED = "Pasted data"
-EXAMPLE = "Example: "
 PREVIEW_BYTES = 1_000
 PREVIEW_LINES = 5
 _OptionFields: Any = form_class(ANALYZE.kinds)
@@ -135,8 +132,9 @@ class IntakeForm(FlaskForm, _OptionFields):
             streams = [cast(IO[bytes], upload.content) for upload in uploads]
             check_files(len(streams), sum(map(size_of, streams)))
             name, *added = (upload.name for upload in uploads)
-            was_typed = self.saved is not None and name.startswith((PASTED, EXAMPLE))
-            origin = Origin(name, is_editable=was_typed, added=added, family=family)
+            origin = Origin(name, is_editable=False, added=added, family=family)
+            if self.saved and origin.has_no_file:
+                origin = replace(origin, is_editable=True)
             return shared.store.add(context.sender(), streams, origin, self.rows)
         return shared.store.open(context.owner(), self.kept.data) if self.kept.data else None
 

@@ -13,11 +13,11 @@ from . import context
 from .address import Address
 from .examples import EXAMPLES
 from .forms import drafted
-from .intake_form import EXAMPLE, IntakeForm
+from .intake_form import IntakeForm
 from .moving_on import redirect_to
 from .preferences import query_with_preferences
 from .reopening import reopen
-from .store import Origin
+from .store import EXAMPLE, Origin
 from .tokens import allow_upload, require_token
 
 blueprint = Blueprint("intake", __name__, url_prefix="/dataset")

@@ -98,7 +98,7 @@ CALIBRATION = Page(
     uses_threshold=False,
 )
 PAPER = Page("paper", "For a paper", OF_CASES, is_for_every_score=True)
-SAVE = Page("save", "Save", OF_CASES, is_for_every_score=True, needs_whole_analysis=True)
+SAVE = Page("save", "Save", OF_CASES, uses_threshold=False, is_for_every_score=True, needs_whole_analysis=True)
 DATA = Page("data", "Data", uses_threshold=False)
 TABS = (RESULTS, CHOOSE, COMPARE, GROUPS, BANDS, CALIBRATION, PAPER, SAVE)
 PAGES = {page.key: page for page in (*TABS, DATA)}

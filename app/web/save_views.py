@@ -29,7 +29,7 @@ def analysis(dataset: str, reading: str, format_: str) -> Response:
 @blueprint.get(f"/{TYPED_ROWS_FILE}")
 def typed_rows(dataset: str, reading: str) -> Response:
     stored = context.current().store.open(context.owner(), dataset)
-    if not stored.origin.is_editable:
+    if not stored.origin.has_no_file:
         abort(404)
     return send_file(stored.source(), "application/octet-stream", as_attachment=True, download_name=TYPED_ROWS_FILE)
 
@@ -40,7 +40,7 @@ def code_for(visit: Visit) -> dict[str, str]:
     origin = visit.address.stored.origin
     keywords = keywords_of(visit.analysis, visit.study)
     files = origin.names
-    if origin.is_editable:  # typed rows have no file, so the page offers them as one
+    if origin.has_no_file:  # the page offers the rows as one
         files = [TYPED_ROWS_FILE, *origin.added]
         keywords = _with_file_renamed(keywords, origin.name, TYPED_ROWS_FILE)
     return {"command": as_command(files, keywords, ANALYZE.options), "python": as_python(files, keywords)}

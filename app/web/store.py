@@ -33,6 +33,9 @@ from .security import make_private
 OWNERS_SHARE = 0.25  # of the store, that one browser may fill
 ADDRESS_SHARE = 0.5  # that all the browsers at one address may fill
 MOST_READINGS = 100
+# How the names of sources that are not files start.
+PASTED = "Pasted data"
+EXAMPLE = "Example: "
 _FAMILY_LENGTH = 16  # characters
 _SMALL_FILES = 4  # for which a new dataset needs room beside its sources
 _COPY_BYTES = 1 << 20
@@ -58,6 +61,11 @@ class Origin:
     @property
     def names(self) -> list[str]:
         return [self.name, *self.added]
+
+    @property
+    def has_no_file(self) -> bool:
+        """Whether the first source was pasted or is an example, so that the user has no file of it."""
+        return self.name.startswith((PASTED, EXAMPLE))
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class DatasetWalk:
             self.check()
 
     def with_a_threshold_box(self):
-        if self.view == "Bands":
+        if self.view in ("Bands", "Save"):
             self.go_to("Results")
 
     def enter(self, box, text):
@@ -150,8 +150,6 @@ class DatasetWalk:
     def keep_it_in_every_way(self):
         """The copied command, the copied Python and both saved files must give the report that the page downloads."""
         self.go_to("Save")
-        self.type_a_threshold()
-        self.check()
         page = self.page
         on_screen = download(page, "Download CSV")
         with page.expect_download() as rows:

@@ -72,4 +72,4 @@ def test_half_of_a_pair_of_options_is_not_saved_as_a_file_that_would_not_open(vi
     half = submit(visitor, follow(visitor, results, "Choose a threshold"), "Find thresholds", cost_fp="2")
     page = follow(visitor, half, "Save")
     assert (page.status_code, "Save the settings" in page.text) == (422, False)
-    assert "--cost-fn 5" in submit(visitor, page, "Apply", cost_fn="5").text
+    assert "--cost-fn 5" in submit(visitor, page, "Apply settings", cost_fn="5").text
