@@ -90,7 +90,7 @@ def test_only_the_control_changes_the_wording_for_good(open_page):
     expect(page).to_have_url(re.compile("tp=5.*wording=ml$"))
     page.goto("/")
     expect(first_headline).to_contain_text("TPR")
-    page.get_by_text("Settings").click()
+    page.get_by_text("Settings", exact=True).click()
     page.select_option("#wording", "clinical")
     expect(first_headline).to_contain_text("Sensitivity")
     page.goto("/dataset")
@@ -115,7 +115,7 @@ def test_a_rule_that_loses_its_target_empties_the_box_and_says_so(open_page):
 def test_the_first_forms_direction_outlasts_the_choice_of_a_score(open_page):
     page = open_page("/dataset")
     page.fill("#paste", "label,hb,crp\n1,9.5,30.1\n1,10,28\n0,13,20\n0,14,27\n")
-    page.get_by_text("Settings").click()
+    page.get_by_text("Settings", exact=True).click()
     page.select_option("#direction", "lower")
     press(page, "Calculate Now")
     page.get_by_role("radio", name="Use “hb”").check()

@@ -122,7 +122,7 @@ def test_a_click_or_a_tab_takes_the_form_as_it_stands(example):
 def test_back_gives_each_threshold_with_its_own_figures(open_page, script):
     page = open_page("/dataset", java_script_enabled=script)
     page.fill("#paste", SIX_CASES)
-    page.get_by_text("Settings").click()
+    page.get_by_text("Settings", exact=True).click()
     page.fill("#beta", "2")
     page.select_option("#direction", "lower")
     press(page, "Calculate Now")

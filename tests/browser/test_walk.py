@@ -164,6 +164,7 @@ class DatasetWalk:
         reports = [fourfold.analyze(files) for files in ("a.fourfold", "b.fourfold", ["data.csv", "a.toml"])]
         for report in (*reports, names["report"]):
             assert export(report.scores[self.test], "csv").replace(b"data.csv", b"Pasted data") == on_screen
+        page.reload()  # its buttons say “Copied” for a while
 
     def reload(self):
         self.page.reload()

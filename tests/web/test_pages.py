@@ -209,10 +209,10 @@ def test_flagging_nothing_can_be_applied_like_any_other_choice(visitor, directio
 
 
 @pytest.mark.parametrize("half", [{"cost_fp": "3"}, {"capacity": "50"}, {"cost_fp": "0", "cost_fn": "0"}])
-def test_half_of_a_pair_of_options_waits_in_its_own_view_and_blocks_no_other(visitor, half):
+def test_half_of_a_pair_of_options_waits_in_its_own_view_and_blocks_no_figures(visitor, half):
     path = visitor.keep(SIX_CASES)
     for tab in soup(visitor.get(path + "choose", **half)).select(".tabs a"):
-        assert visitor.get(tab["href"]).status_code == (422 if "choose" in tab["href"] else 200)
+        assert visitor.get(tab["href"]).status_code == (422 if tab.text in ("Choose a threshold", "Save") else 200)
     assert visitor.get(path + "report.csv", **half).status_code == 200
 
 
@@ -253,8 +253,8 @@ def test_only_the_views_that_apply_are_offered(visitor):
     def tabs(text):
         return [tab.text for tab in soup(visitor.post("/dataset", paste=text)).select(".tabs a")]
 
-    assert tabs(SIX_CASES) == ["Results", "Choose a threshold", "Bands", "Calibration", "For a paper"]
-    assert tabs("truth,test\nyes,yes\nno,no\nyes,no\n") == ["Results", "Prevalence", "For a paper"]
+    assert tabs(SIX_CASES) == ["Results", "Choose a threshold", "Bands", "Calibration", "For a paper", "Save"]
+    assert tabs("truth,test\nyes,yes\nno,no\nyes,no\n") == ["Results", "Prevalence", "For a paper", "Save"]
 
 
 def test_a_stated_prevalence_is_in_the_headline(visitor):
@@ -285,7 +285,7 @@ def test_required_rates_become_rule_in_and_rule_out_cuts(visitor):
     link = soup(visitor.get(path + "choose", min_recall="95%", min_specificity="95%")).find(id="to-zones")
     rows = soup(visitor.get(link["href"])).select(".table-bands tbody tr")
     assert [row.th.text for row in rows] == ["Likely positive", "Uncertain", "Likely negative"]
-    assert float(rows[1].select("td")[6].text) >= 0.95
+    assert float(rows[1].select("td")[7].text) >= 0.95
 
 
 def test_clearing_a_rules_target_falls_back_to_the_default_and_says_so(visitor):
