@@ -125,7 +125,11 @@ class Analysis:
         unnamed = [entry for entry in entries if entry.test is None]
         if option.repeats or len(unnamed) < 2:
             for entry in entries:
-                yield entry if entry.test is None else replace(entry, test=_test_named(entry, option, tests).reference)
+                yield (
+                    entry
+                    if entry.test is None
+                    else replace(entry, test=_test_named(entry, entries, option, tests).reference)
+                )
             return
         owners = self._owners_of_a_list(len(unnamed), tests)
         if owners is None or len(unnamed) < len(entries):
@@ -150,13 +154,14 @@ class Analysis:
         return [next(remaining[role]) for role in self.naming_order]
 
 
-def _test_named(entry: Entry, option: Option, tests: Sequence[Test]) -> Test:
+def _test_named(entry: Entry, entries: Sequence[Entry], option: Option, tests: Sequence[Test]) -> Test:
     wanted = entry.test or ""
     matches = [test for test in tests if wanted in (test.reference, test.name)]
     matches = matches or [test for test in tests if wanted.casefold() == test.name.casefold()]
     if len(matches) != 1:
+        texts = [other.text for other in entries if other.test == entry.test]
         answers = [
-            Answer(f"It is for {quoted(test.name)}", {option.name: (f"{test.reference}={entry.text}",)})
+            Answer(f"It is for {quoted(test.name)}", {option.name: tuple(f"{test.reference}={text}" for text in texts)})
             for test in matches or tests
             if not test.is_prediction
         ]

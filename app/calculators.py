@@ -12,7 +12,8 @@ from .reading.proposal.propose import read
 from .reading.sources.files import Source
 from .reading.sources.together import name_of, open_sources
 from .results import Results, analyse
-from .saved.opening import overruled, received
+from .saved.opening import received
+from .saved.overruling import overruled
 from .sections import OF_CASES, OF_FOUR_COUNTS
 from .sections.options_in_force import OptionsInForce
 from .sections.plan import Plan
@@ -47,6 +48,7 @@ class Calculator:
         return analyse(study, analysis, self.sections)
 
 
+_BLANKS = ("", ("",), [""])  # as each interface gives an empty option
 _ASKED_BY_SECTIONS = dict.fromkeys(kind for section in OF_CASES for kind in section.asks)
 FOR_ANY_CASES: tuple[type[OptionSet], ...] = (Direction, *_ASKED_BY_SECTIONS, Display)
 COUNTS = Calculator(
@@ -91,7 +93,8 @@ def take_in(
     files = received(sources, ANALYZE.kinds, limits, settings)
     if not files.data:
         raise refusal("Settings hold no rows. Give the data too.")
-    analysis = overruled(files.saved, own)
+    cleared = [name for name, value in given.items() if isinstance(value, str | tuple | list) and value in _BLANKS]
+    analysis = overruled(files.saved, own, cleared)
     if problems := analysis.faults() or analysis.conflicts():
         raise InputError(*problems)
     return files.data, analysis

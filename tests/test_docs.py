@@ -161,4 +161,4 @@ def test_the_settings_example(tmp_path):
     (tmp_path / "s.toml").write_text(*blocks("saving", "toml"))
     rows = "outcome,hb,ferritin\nanaemic,9,5\nanaemic,12,8\nwell,13,60\nwell,10,90\n"
     tests = analyse(rows, settings=tmp_path / "s.toml").scores
-    assert (tests["hb"].counts, tests["ferritin"].threshold.value) == ((1, 1, 1, 1), 8)
+    assert (tuple(tests["hb"].counts), tests["ferritin"].threshold.value) == ((1, 1, 1, 1), 8)

@@ -8,11 +8,9 @@ from typing import Any
 
 from ..errors import refusal
 from ..results import Results
-from ..saved.archive import packed
-from ..saved.keywords import Keywords, keywords_of
-from ..saved.settings_file import toml_of
 from ..text import listed
 from .csv_report import csv_report
+from .saved_files import settings_alone, with_data
 from .text_report import text_report
 
 TEXT_ENDINGS = ("", "txt", "log", "out", "md")
@@ -56,28 +54,14 @@ def _docx(results: Results) -> list[bytes]:
     return [docx_report(results)]
 
 
-def _keywords(results: Results) -> Keywords:
-    if not results.study.summary:
-        raise refusal("Only an analysis of labels and scores can be saved. Choose a format for a report.", "format")
-    return keywords_of(results.analysis, results.study)
-
-
-def _with_data(results: Results) -> Iterable[bytes]:
-    keywords = _keywords(results)
-    if not results.originals:
-        advice = "Write the data to a file and analyse its path, or save only the settings, as .toml."
-        raise refusal(f"Only data that came from files can be saved with an analysis. {advice}", "format")
-    return packed(keywords, results.originals.unchanged())
-
-
 FORMATS = {
     "text": Format("text/plain", lambda results: [text_report(results).encode()]),
     "json": Format("application/json", lambda results: [dumps(results.to_dict()).encode()]),
     "csv": Format("text/csv", csv_report),
     "pdf": Format("application/pdf", _pdf, is_binary=True),
     "docx": Format("application/vnd.openxmlformats-officedocument.wordprocessingml.document", _docx, is_binary=True),
-    "toml": Format("application/toml", lambda results: [toml_of(_keywords(results))]),
-    "fourfold": Format("application/octet-stream", _with_data, is_binary=True),
+    "toml": Format("application/toml", settings_alone),
+    "fourfold": Format("application/octet-stream", with_data, is_binary=True),
 }
 
 

@@ -23,10 +23,17 @@ def pinned(analysis: Analysis, understood: Given) -> Analysis:
 
 def keywords_of(analysis: Analysis, study: Study) -> Keywords:
     """Those that differ from their defaults, with the columns first."""
-    assert study.summary
-    analysis = pinned(analysis, study.summary.understood)
+    summary = study.summary
+    assert summary
+    understood = dict(summary.understood)
+    if analysis.value("exact_labels"):  # then the other labels may be free text, which is as good as rows
+        analysis = pinned(analysis, understood | {"negative": ()}).changing(exact_labels=True)
+    else:
+        analysis = pinned(analysis, understood)
+    if summary.unread_sheets and len(summary.parts) == 1:  # so that another order of the tabs changes nothing
+        analysis = analysis.changing(sheet=summary.parts[0].sheet)
     keywords = {}
-    for name in dict.fromkeys([*study.summary.understood, *analysis.options]):
+    for name in dict.fromkeys([*understood, *analysis.options]):
         option = analysis.options[name]
         value = _for_each_score(option, analysis, study) if option.is_per_test else analysis.value(name)
         if value != option.default:
@@ -35,7 +42,7 @@ def keywords_of(analysis: Analysis, study: Study) -> Keywords:
 
 
 def _for_each_score(option: Option, analysis: Analysis, study: Study) -> Any:
-    """The values by each score's name. An only test's goes without, so that it still holds if the column is renamed."""
+    """The values by each score's name. An only test's goes without."""
     scores = [score for score in study.scores if not score.is_prediction]
     values = {score.reference: analysis.value(option.name, score.reference) for score in scores}
     chosen = {reference: value for reference, value in values.items() if value != option.default}

@@ -1,11 +1,11 @@
-"""Tells saved files from data among what a user gives, and lays their options over the saved ones."""
+"""Tells saved files from data among what a user gives."""
 
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..analysis import TEST_ROLES, Analysis
+from ..analysis import Analysis
 from ..errors import InputError, refusal
 from ..options import OptionSet
 from ..reading.sources.files import Source, rereadable
@@ -30,7 +30,7 @@ def received(
 ) -> Received:
     """The data and any saved analysis. Of `settings`, only the settings are taken, even if it has data too."""
     data = [_ready_if_a_stream(source, limits) for source in sources]
-    saved_files = [source for source in data if is_archive(source) or _has_ending(source, SETTINGS_ENDING)]
+    saved_files = [source for source in data if is_saved(source)]
     data = [source for source in data if all(source is not saved for saved in saved_files)]
     archives = [source for source in saved_files if is_archive(source)]
     if archives and len(archives) + len(data) > 1:
@@ -51,6 +51,10 @@ def received(
     if settings_files:  # they take the place of an archive's own
         saved = _checked(_keywords_in(settings_files[0], limits), kinds, settings_files[0].name)
     return Received(data, saved)
+
+
+def is_saved(source: Source) -> bool:
+    return is_archive(source) or _has_ending(source, SETTINGS_ENDING)
 
 
 def _ready_if_a_stream(source: Source, limits: Limits) -> Source:
@@ -90,30 +94,3 @@ def _checked(keywords: Keywords, kinds: tuple[type[OptionSet], ...], name: str) 
             *(replace(fault, field="data", message=f"{said} {fault.field}: {fault.message}") for fault in problems)
         )
     return analysis
-
-
-def overruled(saved: Analysis | None, given: Analysis) -> Analysis:
-    """Each given option replaces the saved one. One that is given for some tests by name leaves the others' alone."""
-    if saved is None:
-        return given
-    analysis = replace(saved, entries={**saved.entries, **given.entries})
-    if given.naming_order:
-        analysis = replace(analysis, naming_order=given.naming_order)
-    tests = _tests_of(analysis)
-    dropped_tests = _tests_of(saved) - tests
-    has_new_test = bool(tests - _tests_of(saved))
-    for name, option in analysis.options.items():
-        own = given.entries.get(name, ())
-        if not option.is_per_test or any(entry.test is None for entry in own):
-            continue
-        replaced = {entry.test for entry in own}
-        # A new test may be a dropped one under another name, so unless its value is given, that is left to be asked.
-        if own or not has_new_test:
-            replaced |= dropped_tests
-        kept = [entry for entry in saved.entries.get(name, ()) if entry.test not in replaced]
-        analysis = analysis.with_entries(name, [*kept, *own])
-    return analysis
-
-
-def _tests_of(analysis: Analysis) -> set[str]:
-    return {reference for role in TEST_ROLES for reference in analysis.value(role)}

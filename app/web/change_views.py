@@ -67,6 +67,7 @@ def confirm(dataset: str, reading: str) -> ResponseReturnValue:
 
     answers = CheckAnswers(screen, visit.address.is_checked)
     fitting = Fitting(_with_answer_on_unlabelled(answers.analysis()))
+    fitting.to_renamed_test(visit.analysis, visit.proposal)
     fitting.to_tests(stated_tests(fitting.analysis) or visit.address.tests_read)
     _try_reading(visit, screen, fitting.analysis, "columns")
     if visit.address.is_checked and (proposal := proposal_for(fitting.analysis, visit.address.stored)):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from ..analysis import Analysis
+from ..analysis import TEST_ROLES, Analysis
 from ..options import declared
 from ..reading.options import LABEL_LISTS, NONE, LayoutOptions
 from ..reading.proposal.propose import Proposal
@@ -58,6 +58,32 @@ class Fitting:
         references = [column.reference for column in proposal.own_columns]
         by_position = {str(position): reference for position, reference in enumerate(references, 1)}
         self._rename_columns({old: new for old, new in by_position.items() if old not in references})
+
+    def to_spellings(self, proposal: Proposal) -> None:
+        """An option finds its column in any case, but a page knows a column only as the data spell it."""
+        references = [column.reference for column in proposal.columns]
+        by_folded = {reference.casefold(): reference for reference in references}
+        written = [text for role in ROLES for text in self.analysis.texts(role)]
+        for name in PER_TEST_OPTIONS:
+            written += [entry.test for entry in self.analysis.entries.get(name, ()) if entry.test]
+        self._rename_columns({text: by_folded.get(text.casefold(), text) for text in written if text not in references})
+
+    def to_renamed_test(self, earlier: Analysis, proposal: Proposal) -> None:
+        """Where one test has gone from the data and one is chosen instead, that takes its settings and its place."""
+        absent = absent_columns(earlier, proposal)
+        gone = [reference for role in TEST_ROLES for reference in absent.get(role, ())]
+        new = [reference for reference in stated_tests(self.analysis) if reference not in stated_tests(earlier)]
+        for reference in gone:  # it had no menu to give its direction
+            if earlier.value("direction", reference) == "lower":
+                self.analysis = self.analysis.changing_for(reference, "direction", "lower")
+        if len(gone) != 1 or len(new) != 1 or new[0] not in self.analysis.value("score_column"):
+            return
+        order = [new[0] if reference == gone[0] else reference for reference in stated_tests(earlier)]
+        self.analysis = self.analysis.changing(
+            score_column=sorted(self.analysis.value("score_column"), key=order.index)
+        )
+        self._rename_columns({gone[0]: new[0]})
+        self.words.append(f"{quoted(new[0])} takes the direction, threshold and cuts of {quoted(gone[0])}.")
 
     def to_positions(self, earlier: Proposal, proposal: Proposal) -> None:
         """Where either table has no header, a column is known only by its place."""

@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 from ..errors import InputError
 from ..files import size_of
 from ..reading.proposal.propose import Proposal
-from ..reading.sources.files import distinct_names
+from ..reading.sources.files import Source, distinct_names
+from ..saved.opening import is_saved
 from ..text import quoted
 from .dataset_views import URL_PREFIX
 from .forms import Texts, query_of
@@ -70,6 +71,8 @@ def add_files(dataset: str, reading: str) -> ResponseReturnValue:
     are_labels = request.form.get("holds") == "labels"
     if not uploads or (are_labels and len(uploads) > 1):
         abort(422, "Choose one file of labels." if are_labels else "Choose a file to add.")
+    if any(is_saved(Source(upload.filename or "", upload.stream)) for upload in uploads):
+        abort(422, "That is a saved analysis, not data to add. Open it under “Edit or replace the data”.")
     kept = earlier.origin.names
     if are_labels and len(kept) > 1:  # they take the place of any earlier labels
         kept = [name for name in kept if name != visit.analysis.value("labels_from")]

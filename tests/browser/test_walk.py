@@ -161,8 +161,10 @@ class DatasetWalk:
         subprocess.run(f"{command} --output b.fourfold", shell=True, check=False)  # an unmet criterion exits with 1
         names = {}
         exec(copied(page, "Copy as Python"), names)
-        reports = [fourfold.analyze(files) for files in ("a.fourfold", "b.fourfold", ["data.csv", "a.toml"])]
-        for report in (*reports, names["report"]):
+        reopened = fourfold.analyze("a.fourfold")
+        afresh = fourfold.analyze(["data.csv", "a.toml"])  # which also states a threshold that was only the default
+        assert dict(afresh.scores[self.test].metrics) == dict(reopened.scores[self.test].metrics)
+        for report in (reopened, fourfold.analyze("b.fourfold"), names["report"]):
             assert export(report.scores[self.test], "csv").replace(b"data.csv", b"Pasted data") == on_screen
         page.reload()  # its buttons say “Copied” for a while
 

@@ -9,6 +9,8 @@ import pytest
 
 import fourfold
 from fourfold.calculators import ANALYZE
+from fourfold.stats.counts import Counts
+from tests.support import workbook
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format_1"
 ROWS = "outcome,a,b\nill,9,1\nill,7,6\nwell,6,2\nill,4,3\nwell,2,8\nwell,1,7\n"
@@ -142,7 +144,7 @@ def test_an_archive_beside_other_data_is_refused_but_can_lend_its_settings(write
     archive = FORMAT_1 / "study.fourfold"
     files = [write("first.csv", ROWS), write("third.csv", ROWS.replace("well,2", "well,5"))]
     assert "open it by itself" in refusal(*files, archive)
-    assert fourfold.analyze(files, settings=archive).counts == (3, 2, 0, 1)
+    assert fourfold.analyze(files, settings=archive).counts == Counts(3, 2, 0, 1)
 
 
 def test_data_that_may_have_changed_are_not_saved(write, tmp_path):
@@ -153,3 +155,32 @@ def test_data_that_may_have_changed_are_not_saved(write, tmp_path):
         with pytest.raises(fourfold.InputError, match=said):
             report.save(tmp_path / "a.fourfold")
     assert not (tmp_path / "a.fourfold").exists()
+
+
+def test_an_only_tests_settings_do_not_spread_to_one_that_is_added(write, tmp_path):
+    path = write("a.csv", ROWS)
+    fourfold.analyze(path, positive="ill", score_column="b", direction="lower", threshold=3).save(tmp_path / "s.toml")
+    tests = fourfold.analyze(path, settings=tmp_path / "s.toml", score_column=["a", "B"]).scores
+    assert (tests["a"].metrics["roc_auc"].value, tests["b"].counts) == (pytest.approx(8 / 9), Counts(2, 1, 1, 2))
+
+
+def test_options_can_move_a_label_and_clear_a_setting(write):
+    saved = 'format = 1\nscore_column = "a"\npositive = "ill"\nnegative = "well"\nthreshold = 5\nwhere = { gone = 1 }\n'
+    settings = write("s.toml", saved + 'group_column = "site"\nreference_group = "x"')
+    report = fourfold.analyze(write("a.csv", ROWS), settings=settings, positive="well", where="", group_column="none")
+    assert report.counts == Counts(1, 2, 2, 1)
+
+
+def test_the_default_threshold_and_the_sheet_do_not_change_with_the_data(write, tmp_path):
+    old = [["label", "score"], [1, 0.9], [0, 0.6], [1, 0.7], [0, 0.1]]
+    other = [["label", "score"], [1, 0.1], [0, 0.9]]
+    fourfold.analyze(write("a.xlsx", workbook({"mine": old, "other": other}))).save(tmp_path / "s.toml")
+    later = write("b.xlsx", workbook({"other": other, "mine": [*old, [1, 1.001]]}))
+    assert fourfold.analyze(later, settings=tmp_path / "s.toml").counts == Counts(3, 1, 0, 1)
+
+
+def test_free_text_that_counts_as_negative_stays_out_of_the_settings(write, tmp_path):
+    rows = write("a.csv", "label,score\nill,9\nill,8\nseen by Dr A,2\nphoned home,1\n")
+    fourfold.analyze(rows, label_column="label", positive="ill", exact_labels=True).save(tmp_path / "s.toml")
+    assert "phoned" not in (tmp_path / "s.toml").read_text()
+    assert fourfold.analyze(rows, settings=tmp_path / "s.toml").counts == Counts(2, 0, 0, 2)

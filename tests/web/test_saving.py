@@ -73,3 +73,35 @@ def test_half_of_a_pair_of_options_is_not_saved_as_a_file_that_would_not_open(vi
     page = follow(visitor, half, "Save")
     assert (page.status_code, "Save the settings" in page.text) == (422, False)
     assert "--cost-fn 5" in submit(visitor, page, "Apply settings", cost_fn="5").text
+
+
+TWO_MARKERS = """format = 1
+label_column = "outcome"
+score_column = ["hb", "age"]
+positive = "ill"
+negative = "well"
+direction = { hb = "lower" }
+threshold = { hb = 11, age = 40 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "more", "answer"),
+    [
+        (ROWS.replace("hb", "haem"), "", "Use “haem” as the score"),
+        (ROWS.replace("hb", "HB") + "unsure,9,30\n", "", "Label unsure: left out"),
+        (ROWS, 'weight_column = "w"', "Go on without “w”"),
+        (ROWS, 'split_column = "cohort"\nchoose_on = "old"', "Go on without “cohort”"),
+    ],
+)
+def test_answering_about_a_changed_column_keeps_each_markers_place_and_settings(visitor, rows, more, answer):
+    asked = visitor.post("/dataset", file=file("w.toml", TWO_MARKERS + more), paste=rows)
+    command = soup(follow(visitor, confirm(visitor, asked, answer), "Save")).find(id="command-text").text
+    name = rows.split(",")[1]
+    for words in (f"column {name} --score-column age", f"direction {name}=lower", f"{name}=11 --threshold age=40"):
+        assert words in command
+
+
+def test_a_saved_file_is_not_added_as_rows(visitor, results, settings):
+    page = submit(visitor, data_screen(visitor, results), "Add to these data", file=file("w.toml", settings))
+    assert "That is a saved analysis" in page.text

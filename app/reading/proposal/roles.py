@@ -1,7 +1,7 @@
 """Which column does what, and the roles that the options state."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...errors import Answer, Problem
 from ...text import quoted
@@ -100,7 +100,7 @@ def stated(columns: Sequence[DataColumn], options: ReadOptions) -> Roles:
     roles = Roles(columns)
     for role in ROLES:
         for reference in _references(options, role):
-            _give_role(roles, role, reference)
+            _give_role(roles, role, reference, _references(options, role))
     for condition in options.where:
         _add_condition(roles, condition)
     return roles
@@ -119,14 +119,14 @@ def _columns_called(reference: str, columns: Sequence[DataColumn], from_labels: 
     return narrowed(called, lambda column: (column.provenance is Provenance.LABELS_FILE) == from_labels)
 
 
-def _give_role(roles: Roles, role: str, reference: str) -> None:
+def _give_role(roles: Roles, role: str, reference: str, all_stated: Sequence[str]) -> None:
     in_labels_file = [column for column in roles.columns if column.provenance is Provenance.LABELS_FILE]
     from_labels = role == "label_column" and bool(in_labels_file)
     matches = _columns_called(reference, roles.columns, from_labels)
     if from_labels and not set(matches) & set(in_labels_file):
         roles.ask(f"The file of labels has no column {quoted(reference)}. Which is meant?", role, in_labels_file)
     elif not matches:
-        roles.ask(f"There is no column {quoted(reference)}. Which is meant?", role, roles.columns)
+        roles.doubts.append(_about_absent(reference, role, all_stated, roles.columns))
     elif len(matches) > 1:
         roles.ask(f"Several columns are called {quoted(reference)}. Which is meant?", role, matches)
     else:
@@ -136,6 +136,19 @@ def _give_role(roles: Roles, role: str, reference: str) -> None:
             roles.taken[role].append(column)
         else:
             roles.doubts.append(Problem(f"{quoted(column.title)} is chosen twice. A column can have one role.", role))
+
+
+def _about_absent(reference: str, role: str, all_stated: Sequence[str], columns: Sequence[DataColumn]) -> Problem:
+    """Each answer keeps the role's other columns, in their order."""
+    others = tuple(stated for stated in all_stated if stated != reference)
+    answers = []
+    for column in columns:
+        if column.reference not in others:
+            in_its_place = tuple(column.reference if stated == reference else stated for stated in all_stated)
+            answers.append(replace(answer_with(role, column), options={role: in_its_place}))
+    if others or role in OPTIONAL_ROLES:
+        answers.append(Answer(f"Go on without {quoted(reference)}", {role: others or (NONE,)}))
+    return Problem(f"There is no column {quoted(reference)}. Which is meant?", role, answers)
 
 
 def _add_condition(roles: Roles, condition: str) -> None:
