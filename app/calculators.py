@@ -11,6 +11,7 @@ from .reading.options import LabelOptions, ReadOptions
 from .reading.proposal.propose import read
 from .reading.sources.files import Source
 from .reading.sources.together import name_of, open_sources
+from .requirement import Required
 from .results import Results, analyse
 from .saved.opening import received
 from .saved.overruling import overruled
@@ -54,7 +55,7 @@ FOR_ANY_CASES: tuple[type[OptionSet], ...] = (Direction, *_ASKED_BY_SECTIONS, Di
 COUNTS = Calculator(
     "counts",
     "Metrics from the four counts of a confusion matrix.",
-    (Cells, Beta, Uncertainty, Population, Display),
+    (Cells, Beta, Uncertainty, Population, Required, Display),
     OF_FOUR_COUNTS,
 )
 ANALYZE = Calculator(

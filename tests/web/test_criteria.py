@@ -38,3 +38,12 @@ def test_a_slip_is_shown_beside_its_box_and_adds_nothing(visitor):
     assert "Write 5%" in soup(page).find(id="criterion-error").text
     assert soup(page).select_one("#criterion-measure [selected]")["value"] == "fpr"
     assert (results(page), bool(headline(page))) == ([], True)
+
+
+def test_four_counts_take_criteria_on_the_page_and_in_the_api(visitor):
+    page = submit(visitor, add(visitor, visitor.get("/"), "recall", "80%"), "Calculate", fp="30")
+    assert results(page) == ["Met"]
+    assert results(visitor.get("/", require="roc_auc > 0.5")) == ["Not judged"]
+    body = {"tp": 0, "fp": 0, "fn": 5, "tn": 20}
+    assert visitor.client.post("/api/v1/counts", json=body | {"require": ["precision >= 0"]}).json["passed"] is False
+    assert visitor.client.post("/api/v1/counts", json=body | {"require": "roc_auc > 0.5"}).status_code == 422
