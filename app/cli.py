@@ -59,7 +59,17 @@ def _flag_for(option: Option) -> Callable[[Command], Command]:
         sentences.append("Repeatable.")
     elif option.default is not None:
         sentences.append(f"Default: {option.rule.write(option.default)}.")
-    return click.option(_flag(option.name), multiple=True, metavar=option.rule.placeholder, help=" ".join(sentences))
+    check = _refuse_a_blank if option.name == "require" else None
+    return click.option(
+        _flag(option.name), multiple=True, metavar=option.rule.placeholder, help=" ".join(sentences), callback=check
+    )
+
+
+def _refuse_a_blank(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
+    """An empty shell variable must not make a gate that always passes."""
+    if not all(text.strip() for text in texts):
+        raise click.BadParameter("It is empty.")
+    return texts
 
 
 class _NotesOrder(click.Command):

@@ -147,6 +147,19 @@ class DatasetWalk:
         press(self.page, "Calculate Now")
         self.steps_to_undo = -1  # Back would lead to the Data page, which has no figures
 
+    def add_or_remove_a_criterion(self):
+        self.go_to("Results")
+        if self.chosen.pop("require", None):
+            press(self.page, "Remove criterion")
+            return
+        self.page.locator("#new-criterion").evaluate("section => section.open = true")
+        self.page.select_option("#criterion-measure", "roc_auc")
+        self.page.select_option("#criterion-end", "low")
+        self.page.select_option("#criterion-comparison", ">=")
+        self.page.fill("#criterion-number", number := self.rng.choice(("0.5", "0.99")))
+        press(self.page, "Add criterion")
+        self.chosen["require"] = f"roc_auc.low >= {number}"
+
     def keep_it_in_every_way(self):
         """The copied command, the copied Python and both saved files must give the report that the page downloads."""
         self.go_to("Save")
@@ -193,6 +206,7 @@ class DatasetWalk:
         choose_on_a_site,
         set_the_reference,
         add_a_row,
+        add_or_remove_a_criterion,
         keep_it_in_every_way,
         reload,
         go_back,

@@ -134,3 +134,11 @@ def test_standard_input_and_tables_without_names_are_saved_too(tmp_path, text, o
     options = [*options, "--threshold", "0.65"]
     assert run(main, ["analyze", "-", *options, "--output", saved], text).exit_code == 0
     assert run(main, ["analyze", saved]).stdout == run(main, ["analyze", "-", *options], text).stdout != ""
+
+
+def test_an_empty_requirement_cannot_clear_a_saved_gate(folder):
+    fourfold.analyze(FILE, **random_options(0) | {"require": "roc_auc > 0.999"}).save("gate.fourfold")
+    statuses = [
+        CliRunner().invoke(main, ["analyze", "gate.fourfold", *more]).exit_code for more in ([], ["--require", ""])
+    ]
+    assert statuses == [1, 2]
