@@ -24,6 +24,7 @@ from .sections.section import Section
 from .settings import Limits
 from .stats.counts import Counts
 from .study import Study
+from .text import quoted
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,19 @@ def study_and_analysis(cases: Cases, analysis: Analysis) -> tuple[Study, Analysi
     analysis = analysis.for_tests(cases.scores)
     if problems := analysis.faults() or analysis.conflicts():
         raise InputError(*problems)
+    _refuse_an_unclear_first_test(cases, analysis)
     return study_of(cases, analysis), analysis
+
+
+def _refuse_an_unclear_first_test(cases: Cases, analysis: Analysis) -> None:
+    """Reports list scores before yes/no tests, so a gate could judge another test than the one named first."""
+    first = cases.scores[0]
+    if analysis.value("require") and analysis.naming_order[:1] == ("prediction_column",) and not first.is_prediction:
+        raise refusal(
+            f"Requirements are asked of the first score, {quoted(first.name)}, but a yes/no test is named before it."
+            " Name the score first, or analyse the yes/no test by itself.",
+            "require",
+        )
 
 
 def study_of(cases: Cases, analysis: Analysis) -> Study:

@@ -36,7 +36,7 @@ _OTHER_NAMES = {
     "psi": PSI,
     "corrected_prevalence": CORRECTED,
 }
-_UNBOUNDED = ("lr_positive", "lr_negative", "dor", PSI)
+_UNBOUNDED = ("lr_positive", "lr_negative", "dor")
 _SIGNED = ("mcc", "youden_j", "kappa", "gini", "partial_auc_standardized")
 _NEVER_WITH_LIMITS = ("average_precision", "pr_auc", "ks", "partial_auc", "partial_auc_standardized", PSI)
 _PLAIN_SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "−": "-"})

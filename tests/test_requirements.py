@@ -131,7 +131,7 @@ def test_precision_is_judged_at_the_stated_prevalence():
 
 
 def test_stability_and_the_corrected_prevalence():
-    found, document = ruling("stability.psi < 5", split=PHASES, choose_on="old")
+    found, document = ruling("stability.psi < 0.9", split=PHASES, choose_on="old")
     assert found["value"] == document["stability"]["psi"]
     labels = [int(label) for label in LABELS[:150]] + [None] * 150
     found, document = ruling("corrected.prevalence.high < 90%", labels, unlabelled="by-class")

@@ -13,6 +13,7 @@ from ..settings import Limits
 from ..text import quoted
 from .archive import holds_settings, unpacked_analysis
 from .keywords import Keywords
+from .overruling import overruled
 from .settings_file import keywords_in
 
 SETTINGS_ENDING = ".toml"
@@ -48,8 +49,8 @@ def received(
     if archives:
         keywords, data = unpacked_analysis(archives[0], limits)
         saved = _checked(keywords, kinds, archives[0].name)
-    if settings_files:  # they take the place of an archive's own
-        saved = _checked(_keywords_in(settings_files[0], limits), kinds, settings_files[0].name)
+    if settings_files:
+        saved = overruled(saved, _checked(_keywords_in(settings_files[0], limits), kinds, settings_files[0].name))
     return Received(data, saved)
 
 

@@ -18,8 +18,8 @@ def overruled(saved: Analysis | None, given: Analysis, cleared: Collection[str] 
     idle = [dependent for role, dependent in _DEPENDENT_ON.items() if given.texts(role) == [NONE]]
     saved = _without_labels_of(given, saved.changing(**dict.fromkeys((*cleared, *idle))))
     analysis = replace(saved, entries={**saved.entries, **given.entries})
-    if given.naming_order:
-        analysis = replace(analysis, naming_order=given.naming_order)
+    still_saved = [role for role in saved.naming_order if role not in given.naming_order]
+    analysis = analysis.named_in([*still_saved, *given.naming_order])
     for name, option in analysis.options.items():
         if option.is_per_test:
             analysis = analysis.with_entries(name, _for_tests(option, saved, given, _tests_of(analysis)))

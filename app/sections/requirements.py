@@ -198,6 +198,8 @@ class Requirements(Section):
         notes = []
         if whose := _whose(context):
             notes.append(f"They are asked of {whose}.")
+        if context.study.summary and (left_out := context.study.summary.left_out):
+            notes.append(f"Cases left out, and so not judged: {left_out:,}.")
         if any(ruling.requirement.end for ruling in self.rulings):
             notes.append(f"Limits are those of two-sided {style.level} confidence intervals.")
         columns = [VALUE, Column("result", "Result", is_text=True)]

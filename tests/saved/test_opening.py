@@ -184,3 +184,14 @@ def test_free_text_that_counts_as_negative_stays_out_of_the_settings(write, tmp_
     fourfold.analyze(rows, label_column="label", positive="ill", exact_labels=True).save(tmp_path / "s.toml")
     assert "phoned" not in (tmp_path / "s.toml").read_text()
     assert fourfold.analyze(rows, settings=tmp_path / "s.toml").counts == Counts(2, 0, 0, 2)
+
+
+def test_a_saved_gate_neither_moves_to_another_test_nor_vanishes(write, tmp_path):
+    path = write("a.csv", "label,rapid,lab\n1,1,9\n1,0,8\n0,0,1\n0,0,2\n1,1,\n")
+    fourfold.analyze(path, prediction_column="rapid", require="recall > 0.9").save(tmp_path / "a.fourfold")
+    assert "named before it" in refusal(tmp_path / "a.fourfold", score_column="lab", threshold=5)
+    assert (
+        fourfold.analyze(tmp_path / "a.fourfold", settings=write("s.toml", "format = 1\ndecimals = 3")).passed is False
+    )
+    assert "not judged: 1." in repr(fourfold.analyze(path, score_column="lab", threshold=5, require="recall > 0.9"))
+    assert "Write 25%" in refusal(path, require="psi < 25")
