@@ -90,6 +90,7 @@ def other_commands(sizes: list[Dataset], to_compare: Dataset, repeats: int) -> I
 def sources(files: dict[str, Dataset], repeats: int) -> Iterator[str]:
     """The same rows from one plain file, and put together in other ways."""
     paths = {name: str(dataset.path) for name, dataset in files.items()}
+    saved = str(files["clean"].path.with_suffix(".fourfold"))
     commands = {
         "One CSV file": [paths["clean"]],
         "gzip": [paths["gzip"]],
@@ -97,6 +98,11 @@ def sources(files: dict[str, Dataset], repeats: int) -> Iterator[str]:
             *(paths["scores by ID"], "--labels-from", paths["labels by ID"]),
             *("--join-on", "id"),
         ],
+        "One of 50 samples as the derivation, and the rest as its validation": [
+            *(paths["groups"], "--split-column", "site", "--choose-on", "0"),
+        ],
+        "One CSV file, saved with its analysis": [paths["clean"], "--output", saved],
+        "That saved file": [saved],
     }
     yield f"| {files['clean'].rows:,} rows from | Time | Memory |\n|---|--:|--:|"
     for title, words in commands.items():

@@ -33,7 +33,9 @@ def main() -> None:
     variants += [Dataset(most, dialect=dialect) for dialect in DIALECTS]
     to_compare = Dataset(min(most, 1_000_000), dialect="two scores")
     files = {name: Dataset(min(most, rows), dialect=name) for name, rows in OTHER_FILES.items()}
-    sources = {name: Dataset(most, dialect=name) for name in ("clean", "gzip", "scores by ID", "labels by ID")}
+    sources = {
+        name: Dataset(most, dialect=name) for name in ("clean", "gzip", "scores by ID", "labels by ID", "groups")
+    }
     needed = (
         *sources.values(),
         *sizes,
