@@ -1,7 +1,7 @@
 // Live results: fetch the same page for the form as it stands, and swap in its [data-live] parts.
 import { all, byId, messageOf, parse, pause, urlOf } from "./dom.js";
 import { endStep, placeNow, record, returnTo } from "./history.js";
-import { fetchInTurn, sayStale, sayWorking } from "./server.js";
+import { fetchInTurn, sayStale, sayWorking, stopSayingWaiting } from "./server.js";
 
 const PATIENCE_MILLISECONDS = 800; // with a request that a newer one is waiting behind
 const SLOW_MILLISECONDS = 8_000;
@@ -23,6 +23,7 @@ export async function update({ step, isLast, isTyping, tablePage } = {}) {
   const sentValues = new Map([...form.elements].map((control) => [control, control.value]));
   waiting = { url, step, isLast, isTyping, sentValues };
   wasTypingLast = Boolean(isTyping);
+  if (!running) sayWorking(""); // it was about the form as it stood before
   byId("main").ariaBusy = "true";
   if (running) {
     const stalled = running;
@@ -54,7 +55,7 @@ async function fetchPage(url, signal) {
     return parse("");
   } finally {
     clearTimeout(slow);
-    sayWorking("");
+    stopSayingWaiting();
   }
 }
 

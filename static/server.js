@@ -9,6 +9,11 @@ export function sayWorking(message) {
   byId("working").textContent = message;
 }
 
+// Leaves any other message, such as why a download failed meanwhile.
+export function stopSayingWaiting() {
+  if (byId("working").textContent === WAITING) sayWorking("");
+}
+
 export function sayStale(message) {
   byId("stale").hidden = !message;
   byId("stale").firstChild.textContent = message;
