@@ -102,8 +102,3 @@ class Report:
         from .exports.notebook import notebook_html  # Jinja is needed only here
 
         return notebook_html(self._results)
-
-
-def results_of(report: Report) -> Results:
-    """What stands behind a report, for Fourfold's own use."""
-    return report._results

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 import fourfold
 from fourfold.exports.formats import FORMATS
-from fourfold.report import results_of
 from fourfold.sections.thresholds import Best, Targets
 
 SIX_CASES = "label,score\n1,0.9\n0,0.7\n1,0.6\n0,0.4\n1,0.3\n0,0.1\n"
@@ -23,6 +22,11 @@ _ABOUT_THE_FILE = ("input", "methods", "results", "paragraph", "notices", "setti
 def analyse(data, **options):
     """The Report of a file's text or bytes."""
     return fourfold.analyze(io.BytesIO(data.encode() if isinstance(data, str) else data), **options)
+
+
+def results_of(report):
+    """What stands behind a report."""
+    return report._results
 
 
 def refusal_of(data, **options):

@@ -17,10 +17,9 @@ import pytest
 import fourfold
 from benchmarks.serving import FOURFOLD, WAITRESS, serving
 from fourfold.cli import main
-from fourfold.report import results_of
 from fourfold.settings import Settings
 from fourfold.web.examples import EXAMPLES
-from tests.support import analyse, figures, of_cases, random_cases, two_scores
+from tests.support import analyse, figures, of_cases, random_cases, results_of, two_scores
 
 ROOT = Path(__file__).parents[1]
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fourfold.report import results_of
-from tests.support import analyse, refusal_of
+from tests.support import analyse, refusal_of, results_of
 
 YES = {"positive": ("Yes",)}
 FOUR_CASES = "label,score\nYes,.9\nNo,.2\nYes,.7\nNo,.4\n"

@@ -11,8 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fourfold.report import results_of
-from tests.support import SIX_CASES, analyse, figures, of_cases, random_cases, workbook
+from tests.support import SIX_CASES, analyse, figures, of_cases, random_cases, results_of, workbook
 
 CLEAN = figures(analyse(SIX_CASES))
 CASES = [line.split(",") for line in SIX_CASES.split()[1:]]

@@ -11,10 +11,9 @@ from fourfold import InputError
 from fourfold.reading.formats.opening import open_file
 from fourfold.reading.options import ReadOptions
 from fourfold.reading.proposal.propose import propose
-from fourfold.report import results_of
 from fourfold.settings import Limits
 from tests import support
-from tests.support import SIX_CASES, analyse, as_keywords, as_text, export, random_cases
+from tests.support import SIX_CASES, analyse, as_keywords, as_text, export, random_cases, results_of
 
 
 def refusal_of(data, **given):

@@ -4,8 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from fourfold.report import results_of
-from tests.support import SIX_CASES, analyse, figures, refusal_of, workbook
+from tests.support import SIX_CASES, analyse, figures, refusal_of, results_of, workbook
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ROWS = [["Outcome", "Score"], [1, 0.9], [0, 0.7], [1, 0.6], [0, 0.4], [1, 0.3], [0, 0.1]]

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from fourfold.render.charts.svg import svg
-from fourfold.report import results_of
+from tests.support import results_of
 
 _LINES = ("line", "symbols", "reference")
 

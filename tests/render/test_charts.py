@@ -5,11 +5,10 @@ import pytest
 from sklearn import metrics as sk
 
 import fourfold
-from fourfold.report import results_of
 from fourfold.sections.calibration import Calibration
 from fourfold.web.examples import EXAMPLES
 from tests.render.drawing import Drawing, area_of, height_at
-from tests.support import analyse, as_text, of_cases, random_cases, two_scores
+from tests.support import analyse, as_text, of_cases, random_cases, results_of, two_scores
 
 LABELS, SCORES = np.array(random_cases(3, 90, 0.4, decimals=2)).T
 OTHER = (SCORES + np.random.default_rng(1).normal(0, 0.2, 90)).round(2)

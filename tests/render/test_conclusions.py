@@ -8,9 +8,8 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.multitest import multipletests
 
 import fourfold
-from fourfold.report import results_of
 from fourfold.stats.allowances import Allowance
-from tests.support import export, tables_of, two_scores
+from tests.support import export, results_of, tables_of, two_scores
 
 LABELS, SCORES = two_scores(1)
 MARKERS = {name: 100 * score for name, score in SCORES.items()}

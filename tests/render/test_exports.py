@@ -17,7 +17,6 @@ from fourfold.exports import csv_report
 from fourfold.exports.pdf_layout import _STYLESHEET, pdf_of
 from fourfold.exports.pdf_report import html_of
 from fourfold.render.charts.svg import png, svg
-from fourfold.report import results_of
 from fourfold.stats.metrics import METRICS
 from tests.support import (
     analyse,
@@ -28,6 +27,7 @@ from tests.support import (
     parsed_csv,
     parsed_json,
     random_cases,
+    results_of,
     slow_table,
     two_scores,
 )

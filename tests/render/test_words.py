@@ -12,10 +12,19 @@ from sklearn import metrics as sk
 import fourfold
 from fourfold.render.charts.svg import svg
 from fourfold.render.grid import lay_out
-from fourfold.report import results_of
 from fourfold.stats.counts import Counts
 from fourfold.web.examples import EXAMPLES
-from tests.support import SIX_CASES, analyse, as_text, choices_of, of_cases, random_cases, tables_of, two_scores
+from tests.support import (
+    SIX_CASES,
+    analyse,
+    as_text,
+    choices_of,
+    of_cases,
+    random_cases,
+    results_of,
+    tables_of,
+    two_scores,
+)
 
 
 def paragraph(report):

@@ -14,10 +14,9 @@ from click.testing import CliRunner
 import fourfold
 from fourfold.calculators import ANALYZE
 from fourfold.cli import main
-from fourfold.report import results_of
 from fourfold.saved.code import as_command, as_python
 from fourfold.saved.keywords import keywords_of
-from tests.support import figures, two_scores
+from tests.support import figures, results_of, two_scores
 
 RISK = "risk $(touch hacked) `id`"
 LEVEL = 'it\'s "level" = \\n'

@@ -3,10 +3,9 @@ import pytest
 from scipy.stats import binom
 
 import fourfold
-from fourfold.report import results_of
 from fourfold.sections.optimism import Optimism
 from fourfold.stats import draws
-from tests.support import expanded, of_cases, random_cases
+from tests.support import expanded, of_cases, random_cases, results_of
 
 
 def optimism(cases, **options):

@@ -6,10 +6,9 @@ from sklearn import metrics as sk
 
 import fourfold
 from fourfold import InputError
-from fourfold.report import results_of
 from fourfold.sections.calibration import Calibration
 from fourfold.stats import calibration_line
-from tests.support import expanded, of_cases, random_cases
+from tests.support import expanded, of_cases, random_cases, results_of
 
 
 def calibrate(cases):

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 from sklearn.datasets import load_breast_cancer
 
-from fourfold.report import results_of
 from fourfold.sections.curves import Curves
 from fourfold.stats import steps
 from fourfold.stats.areas import AREAS
@@ -25,6 +24,7 @@ from tests.support import (
     figures,
     of_cases,
     random_cases,
+    results_of,
     share,
     slow_table,
 )

@@ -9,13 +9,12 @@ from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint, score_test_proportions_2indep
 
 import fourfold
-from fourfold.report import results_of
 from fourfold.sections.prevalence import AtPrevalence
 from fourfold.stats import intervals
 from fourfold.stats.counts import Counts
 from fourfold.stats.intervals import Confidence
 from fourfold.stats.prevalence import natural_frequencies
-from tests.support import ends
+from tests.support import ends, results_of
 
 cells = st.one_of(st.integers(0, 4), st.integers(0, 10**15))
 filled = st.builds(Counts, *[st.integers(1, 500)] * 4)

@@ -5,9 +5,8 @@ import pytest
 import scipy
 
 import fourfold
-from fourfold.report import results_of
 from fourfold.stats.labelled_share import LabelledShare
-from tests.support import analyse, as_keywords, ends, export, refusal_of, tables_of
+from tests.support import analyse, as_keywords, ends, export, refusal_of, results_of, tables_of
 
 ROLES = {"label_column": "label", "prediction_column": "test", "count_column": "n"}
 BIOPSIES = "label,test,n\n1,1,72\n0,1,190\n1,0,3\n0,0,165\n,0,1570\n"

@@ -5,8 +5,7 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 
 import fourfold
-from fourfold.report import results_of
-from tests.support import analyse, tables_of
+from tests.support import analyse, results_of, tables_of
 
 _rng = np.random.default_rng(0)
 SIZE = 2400
