@@ -30,17 +30,17 @@ def page(dataset: str, reading: str, view: str) -> str:
 
 @blueprint.get("/report.<any(csv, pdf, docx):format_>")
 def report(dataset: str, reading: str, format_: str) -> Response:
-    return report_download(_results(dataset, reading, DOWNLOAD), format_)
+    return report_download(results_to_download(dataset, reading, DOWNLOAD), format_)
 
 
 @blueprint.get("/thresholds.csv")
 def thresholds(dataset: str, reading: str) -> Response:
-    return attachment(threshold_csv(_results(dataset, reading, RESULTS)), "text/csv", "thresholds.csv")
+    return attachment(threshold_csv(results_to_download(dataset, reading, RESULTS)), "text/csv", "thresholds.csv")
 
 
 @blueprint.get("/charts/<name>.<any(svg, png):format_>")
 def chart(dataset: str, reading: str, name: str, format_: str) -> Response:
-    return chart_download(_results(dataset, reading, DOWNLOAD), name, format_)
+    return chart_download(results_to_download(dataset, reading, DOWNLOAD), name, format_)
 
 
 @blueprint.get("/progress")
@@ -72,7 +72,7 @@ def ask_about_doubts(visit: Visit, screen: CheckScreen | None = None) -> NoRetur
     visit.refuse("data", **shown_to_check(visit, screen))
 
 
-def _results(dataset: str, reading: str, page: Page) -> Results:
+def results_to_download(dataset: str, reading: str, page: Page) -> Results:
     visit = readable(Visit.of(dataset, reading, page))
     if visit.study is None:
         ask_about_doubts(visit)

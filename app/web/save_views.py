@@ -1,5 +1,6 @@
 """The page that keeps an analysis: as a file, as a command, or as Python."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, send_file
@@ -7,8 +8,9 @@ from flask import Blueprint, Response, abort, send_file
 from ..calculators import ANALYZE
 from ..saved.code import as_command, as_python
 from ..saved.keywords import Keywords, keywords_of
+from ..saved.originals import Originals
 from . import context
-from .dataset_views import URL_PREFIX, ask_about_doubts, readable
+from .dataset_views import URL_PREFIX, results_to_download
 from .downloads import report_download
 from .pages import SAVE
 from .visit import Visit
@@ -20,10 +22,9 @@ blueprint = Blueprint("save", __name__, url_prefix=URL_PREFIX)
 
 @blueprint.get("/analysis.<any(toml, fourfold):format_>")
 def analysis(dataset: str, reading: str, format_: str) -> Response:
-    visit = readable(Visit.of(dataset, reading, SAVE))
-    if visit.study is None:
-        ask_about_doubts(visit)
-    return report_download(visit.results(), format_, "analysis")
+    results = results_to_download(dataset, reading, SAVE)
+    stored = context.current().store.open(context.owner(), dataset)
+    return report_download(replace(results, originals=Originals.of(stored.sources)), format_, "analysis")
 
 
 @blueprint.get(f"/{TYPED_ROWS_FILE}")

@@ -13,7 +13,6 @@ from ..reading.options import ReadOptions
 from ..reading.proposal.propose import Proposal
 from ..results import Results, analyse
 from ..saved.keywords import pinned
-from ..saved.originals import Originals
 from ..sections.section import Cost, Section, Task
 from ..stats.bootstrap import on_progress
 from ..study import Study
@@ -107,7 +106,7 @@ class Visit:
             try:
                 sections = self.page.sections_for(self.analysis)
                 results = analyse(self.study, self.analysis, sections, self._run, only_score)
-                return replace(results, focus=self.address.focus, originals=Originals.of(self.address.stored.sources))
+                return replace(results, focus=self.address.focus)
             except InputError as error:
                 self.form.show(error.problems)
             finally:
