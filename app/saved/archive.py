@@ -20,6 +20,7 @@ from ..reading.sources.files import (
     check_members,
     copy_member,
     distinct_names,
+    opened,
     paths_in_folder,
 )
 from ..settings import Limits
@@ -47,13 +48,10 @@ def packed(keywords: Keywords, sources: Sequence[Source]) -> Iterator[bytes]:
 
 
 def _copy(content: Path | IO[bytes], member: IO[bytes]) -> None:
-    if not isinstance(content, Path):
-        content.seek(0)
-        shutil.copyfileobj(content, member, _BLOCK_BYTES)
-    elif content.is_dir():
+    if isinstance(content, Path) and content.is_dir():
         _copy_folder(content, member)
     else:
-        with content.open("rb") as file:
+        with opened(content) as file:
             shutil.copyfileobj(file, member, _BLOCK_BYTES)
 
 

@@ -1,6 +1,5 @@
 """Tells saved files from data among what a user gives."""
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from ..analysis import Analysis
 from ..errors import InputError, refusal
 from ..options import OptionSet
-from ..reading.sources.files import Source, rereadable
+from ..reading.sources.files import Source, opened, rereadable
 from ..settings import Limits
 from ..text import quoted
 from .archive import holds_settings, unpacked_analysis
@@ -30,16 +29,22 @@ def received(
     sources: Sequence[Source], kinds: tuple[type[OptionSet], ...], limits: Limits, settings: Source | None = None
 ) -> Received:
     """The data and any saved analysis. Of `settings`, only the settings are taken, even if it has data too."""
-    data = [_ready_if_a_stream(source, limits) for source in sources]
-    saved_files = [source for source in data if is_saved(source)]
-    data = [source for source in data if all(source is not saved for saved in saved_files)]
-    archives = [source for source in saved_files if is_archive(source)]
+    data = []
+    archives = []
+    settings_files = []
+    for given in sources:
+        source = _ready_if_a_stream(given, limits)
+        if is_archive(source):
+            archives.append(source)
+        elif _has_ending(source, SETTINGS_ENDING):
+            settings_files.append(source)
+        else:
+            data.append(source)
     if archives and len(archives) + len(data) > 1:
         raise refusal(
             f"{quoted(archives[0].name)} holds its own data, so open it by itself. For other data, save its settings"
             " alone and give those with them."
         )
-    settings_files = [source for source in saved_files if not is_archive(source)]
     if settings:
         settings_files.append(replace(settings, content=rereadable(settings.content, limits)))
     if len(settings_files) > 1:
@@ -81,8 +86,7 @@ def is_archive(source: Source) -> bool:
 def _keywords_in(source: Source, limits: Limits) -> Keywords:
     if is_archive(source):
         return unpacked_analysis(source, limits, with_data=False)[0]
-    content = source.content
-    with content.open("rb") if isinstance(content, Path) else contextlib.nullcontext(content) as file:
+    with opened(source.content) as file:
         return keywords_in(file, source.name)
 
 

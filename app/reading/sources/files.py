@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any
@@ -79,9 +79,17 @@ def files_in(source: Source, limits: Limits) -> list[Source]:
     return [source]
 
 
+def opened(content: Path | IO[bytes]) -> AbstractContextManager[IO[bytes]]:
+    """The file at its start. One that was open already is left open."""
+    if isinstance(content, Path):
+        return content.open("rb")
+    content.seek(0)
+    return nullcontext(content)
+
+
 def may_unpack(source: Source) -> bool:
     """Whether a file may hold far more than its size."""
-    with source.content.open("rb") if isinstance(source.content, Path) else nullcontext(source.content) as file:
+    with opened(source.content) as file:
         return _start_of(file).startswith(_GZIP_SIGNATURE) or is_packed(file)
 
 
