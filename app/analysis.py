@@ -46,9 +46,13 @@ class Analysis:
     def checked(cls, kinds: tuple[type[OptionSet], ...], given: Mapping[str, object]) -> "Analysis":
         """Raises InputError with everything that is wrong."""
         analysis = cls.draft(kinds, given)
-        if problems := [*analysis.unknown(given), *analysis.faults()] or analysis.conflicts():
-            raise InputError(*problems)
+        analysis.check(given)
         return analysis
+
+    def check(self, names: Iterable[str] = ()) -> None:
+        """Raises InputError with what is wrong with its options, or with the `names` that they were given under."""
+        if problems := [*self.unknown(names), *self.faults()] or self.conflicts():
+            raise InputError(*problems)
 
     def unknown(self, names: Iterable[str]) -> list[Problem]:
         """A problem for each name that is no option's."""
@@ -125,11 +129,10 @@ class Analysis:
         unnamed = [entry for entry in entries if entry.test is None]
         if option.repeats or len(unnamed) < 2:
             for entry in entries:
-                yield (
-                    entry
-                    if entry.test is None
-                    else replace(entry, test=_test_named(entry, entries, option, tests).reference)
-                )
+                if entry.test is None:
+                    yield entry
+                else:
+                    yield replace(entry, test=_test_named(entry, entries, option, tests).reference)
             return
         owners = self._owners_of_a_list(len(unnamed), tests)
         if owners is None or len(unnamed) < len(entries):

@@ -97,8 +97,7 @@ def take_in(
         raise refusal("Settings hold no rows. Give the data too.")
     cleared = [name for name, value in given.items() if isinstance(value, str | tuple | list) and value in _BLANKS]
     analysis = overruled(files.saved, own, cleared)
-    if problems := analysis.faults() or analysis.conflicts():
-        raise InputError(*problems)
+    analysis.check()
     return files.data, analysis
 
 
@@ -112,8 +111,7 @@ def read_study(sources: Sequence[Source], analysis: Analysis, limits: Limits) ->
 
 def study_and_analysis(cases: Cases, analysis: Analysis) -> tuple[Study, Analysis]:
     analysis = analysis.for_tests(cases.scores)
-    if problems := analysis.faults() or analysis.conflicts():
-        raise InputError(*problems)
+    analysis.check()
     _refuse_an_unclear_first_test(cases, analysis)
     return study_of(cases, analysis), analysis
 
