@@ -53,7 +53,7 @@ class NewData(Section):
 
     @property
     def rates(self) -> dict[str, float | None] | None:
-        return {key: self.expected[key] for key in _REPORTED} if self.expected else None
+        return reported_rates(self.expected)
 
     def remarks(self, context: Context) -> dict[str, str]:
         return {
@@ -131,3 +131,8 @@ def _rates_from(recall: float, specificity: float, prevalence: float) -> dict[st
         "precision": found / flagged if flagged else None,
         "npv": rightly_cleared / cleared if cleared else None,
     }
+
+
+def reported_rates(expected: dict[str, float | None]) -> dict[str, float | None] | None:
+    """JSON's `on_new_data`."""
+    return {key: expected[key] for key in _REPORTED} if expected else None

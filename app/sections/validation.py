@@ -22,6 +22,7 @@ from .between_rows import auc_difference, correlation, rate_totals
 from .calibration import Calibration
 from .inputs import account_of
 from .measures import KINDS, NAMES, difference_json, say_difference
+from .new_data import reported_rates
 from .optimism import resampling_in_words
 from .point import Point, metrics_at
 from .risk import multiplied_in_words, share_of_the_validation
@@ -145,9 +146,7 @@ class Validation(Section):
         promise = context.get(Promise)
         derivation = _json_of(self.derivation)
         derivation["input"] = account_of(context.study.split.derivation, self.derivation.counts.total)
-        derivation["on_new_data"] = None
-        if promise and promise.expected:
-            derivation["on_new_data"] = {key: promise.expected[key] for key in ("recall", "specificity", "precision")}
+        derivation["on_new_data"] = reported_rates(promise.expected) if promise else None
         return {
             "derivation": derivation,
             "samples": [_json_of(sample) for sample in self.samples if sample is not self.derivation],
